@@ -1,0 +1,69 @@
+# Copyright The heapsampler authors
+# SPDX-License-Identifier: GPL-2.0-only
+#
+# Sourced by every script here: where things are, and how to report and fail.
+# Progress goes to standard error, so that a script can print its result for its caller.
+# shellcheck shell=bash disable=SC2034
+
+set -euo pipefail
+shopt -s inherit_errexit nullglob
+
+VERSION=0.1.0
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+SCRIPTS=$ROOT/make
+BUILD=$ROOT/build
+CACHE=$(realpath -m "${HEAPSAMPLER_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/heapsampler}")
+OUR_TESTS=serviceability/heapsampler
+
+# OpenJDK's make takes every variable from our make's command line for one of its own.
+unset MAKEFLAGS MFLAGS MAKELEVEL
+
+say() {
+  printf '==> %s\n' "$*" >&2
+}
+
+fail() {
+  printf 'Error: %s\n' "$*" >&2
+  exit 1
+}
+
+# lock FILE: holds FILE until this script and its children have ended, however they end.
+lock() {
+  local descriptor
+  mkdir -p "$(dirname "$1")"
+  exec {descriptor}>>"$1"
+  if ! flock --nonblock "$descriptor"; then
+    say "Waiting for another build, which holds $1"
+    flock "$descriptor"
+  fi
+}
+
+# logged NAME COMMAND...: runs COMMAND with its output in build/logs/NAME.log.
+logged() {
+  local log=$BUILD/logs/$1.log
+  shift
+  mkdir -p "$BUILD/logs"
+  "$@" >"$log" 2>&1 || fail_with_log "$(basename "$1") failed" "$log"
+}
+
+# fail_with_log MESSAGE LOG
+fail_with_log() {
+  tail -n 40 "$2" >&2
+  fail "$1. The whole log is $2"
+}
+
+# Sets SCRATCH to a folder that goes away with this script. It is in the cache, so that a
+# finished result moves into its place there by one rename.
+make_scratch() {
+  mkdir -p "$CACHE/scratch"
+  SCRATCH=$(mktemp -d "$CACHE/scratch/XXXXXX")
+  trap 'rm -rf "$SCRATCH"' EXIT
+}
+
+# tree_of SOURCE: where the pristine folder SOURCE, as source.sh prints it, is built.
+tree_of() {
+  case $1 in
+    "$CACHE"/sources/*) echo "$CACHE/trees/$(basename "$1")" ;;
+    *) echo "$CACHE/trees/checkout-$(sha256sum <<<"$1" | cut -c1-12)" ;;
+  esac
+}
