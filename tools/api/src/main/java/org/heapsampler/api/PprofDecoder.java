@@ -1,0 +1,110 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+package org.heapsampler.api;
+
+import static org.heapsampler.pprof.Pprof.Profile.COMMENT_FIELD_NUMBER;
+import static org.heapsampler.pprof.Pprof.Profile.DURATION_NANOS_FIELD_NUMBER;
+import static org.heapsampler.pprof.Pprof.Profile.FUNCTION_FIELD_NUMBER;
+import static org.heapsampler.pprof.Pprof.Profile.LOCATION_FIELD_NUMBER;
+import static org.heapsampler.pprof.Pprof.Profile.PERIOD_FIELD_NUMBER;
+import static org.heapsampler.pprof.Pprof.Profile.SAMPLE_FIELD_NUMBER;
+import static org.heapsampler.pprof.Pprof.Profile.SAMPLE_TYPE_FIELD_NUMBER;
+import static org.heapsampler.pprof.Pprof.Profile.STRING_TABLE_FIELD_NUMBER;
+import static org.heapsampler.pprof.Pprof.Profile.TIME_NANOS_FIELD_NUMBER;
+
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.WireFormat;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import org.heapsampler.pprof.Pprof;
+
+/**
+ * Reads a pprof message one top-level field at a time. Parsing it whole would take several times
+ * the memory, and no limit could stop it early.
+ */
+final class PprofDecoder {
+  static final int MAX_BYTES = 1 << 30;
+  static final String MAX_BYTES_TEXT = "1 GiB, uncompressed";
+  private static final int MAX_FIELD_BYTES = 4 << 20;
+  private static final int MAX_FIELDS = 8_000_000;
+
+  private static final int NUMBER = WireFormat.WIRETYPE_VARINT;
+  private static final int BYTES = WireFormat.WIRETYPE_LENGTH_DELIMITED;
+
+  private final CodedInputStream in;
+  private final ProfileAssembler assembler = new ProfileAssembler();
+
+  private PprofDecoder(InputStream content) {
+    in = CodedInputStream.newInstance(content);
+  }
+
+  static Profile decode(InputStream content) throws IOException {
+    try {
+      return new PprofDecoder(content).readAll();
+    } catch (InvalidProtocolBufferException e) {
+      // The library tells its failures apart by message alone.
+      throw String.valueOf(e.getMessage()).contains("ended unexpectedly")
+          ? ProfileFormatException.cutShort()
+          : ProfileFormatException.damaged("invalid protocol buffer");
+    }
+  }
+
+  private Profile readAll() throws IOException {
+    int fields = 0;
+    for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
+      readField(tag);
+      if (in.getTotalBytesRead() > MAX_BYTES) {
+        throw ProfileFormatException.tooLarge(MAX_BYTES_TEXT);
+      }
+      if (++fields > MAX_FIELDS) {
+        throw ProfileFormatException.tooLarge("8 million rows, frames and names");
+      }
+    }
+    return assembler.assemble();
+  }
+
+  private void readField(int tag) throws IOException {
+    switch (tag) {
+      case SAMPLE_TYPE_FIELD_NUMBER << 3 | BYTES ->
+          assembler.addType(Pprof.ValueType.parseFrom(readBytes()));
+      case SAMPLE_FIELD_NUMBER << 3 | BYTES ->
+          assembler.addSample(Pprof.Sample.parseFrom(readBytes()));
+      case LOCATION_FIELD_NUMBER << 3 | BYTES ->
+          assembler.addLocation(Pprof.Location.parseFrom(readBytes()));
+      case FUNCTION_FIELD_NUMBER << 3 | BYTES ->
+          assembler.addFunction(Pprof.Function.parseFrom(readBytes()));
+      case STRING_TABLE_FIELD_NUMBER << 3 | BYTES ->
+          assembler.addString(new String(readBytes(), StandardCharsets.UTF_8));
+      case TIME_NANOS_FIELD_NUMBER << 3 | NUMBER -> assembler.setTimeNanos(in.readInt64());
+      case DURATION_NANOS_FIELD_NUMBER << 3 | NUMBER -> assembler.setDurationNanos(in.readInt64());
+      case PERIOD_FIELD_NUMBER << 3 | NUMBER -> assembler.setPeriod(in.readInt64());
+      case COMMENT_FIELD_NUMBER << 3 | NUMBER -> assembler.addComment(in.readInt64());
+      case COMMENT_FIELD_NUMBER << 3 | BYTES -> {
+        CodedInputStream packed = CodedInputStream.newInstance(readBytes());
+        while (!packed.isAtEnd()) {
+          assembler.addComment(packed.readInt64());
+        }
+      }
+      default -> skipField(tag);
+    }
+  }
+
+  private void skipField(int tag) throws IOException {
+    switch (WireFormat.getTagWireType(tag)) {
+      case NUMBER -> in.skipField(tag);
+      case BYTES -> readBytes();
+      default -> throw ProfileFormatException.damaged("a kind of field that pprof does not have");
+    }
+  }
+
+  private byte[] readBytes() throws IOException {
+    int length = in.readRawVarint32();
+    if (length < 0 || length > MAX_FIELD_BYTES) {
+      throw ProfileFormatException.damaged("one entry claims more than 4 MiB");
+    }
+    assembler.reserve(length);
+    return in.readRawBytes(length);
+  }
+}

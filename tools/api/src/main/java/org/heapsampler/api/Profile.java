@@ -1,0 +1,114 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+package org.heapsampler.api;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Predicate;
+
+/**
+ * A heap profile: a recording at one moment.
+ *
+ * @param types the sample types that it has: all eight from the JVM, four from Go
+ * @param frames every frame that a row may refer to
+ * @param rows the data
+ * @param rate the recording's mean bytes between samples
+ * @param time when the profile was taken
+ * @param duration from the recording's start to {@code time}; zero if unknown
+ * @param comments facts about the recording and the JVM, each as {@code key: value}
+ */
+public record Profile(
+    List<SampleType> types,
+    List<Frame> frames,
+    List<Row> rows,
+    long rate,
+    Instant time,
+    Duration duration,
+    List<String> comments) {
+
+  /** Makes a profile with unmodifiable copies of the lists. */
+  public Profile {
+    types = List.copyOf(types);
+    frames = List.copyOf(frames);
+    rows = List.copyOf(rows);
+    comments = List.copyOf(comments);
+  }
+
+  /**
+   * Reads a pprof heap profile, gzipped or not.
+   *
+   * @throws IOException with a message that names the file and the cause; a {@link
+   *     ProfileFormatException} if the content is at fault
+   */
+  public static Profile read(Path file) throws IOException {
+    return ProfileInput.read(file);
+  }
+
+  /**
+   * Reads a pprof heap profile, gzipped or not.
+   *
+   * @throws ProfileFormatException if the bytes are not such a profile
+   */
+  public static Profile read(byte[] bytes) throws IOException {
+    return ProfileInput.read(new ByteArrayInputStream(bytes));
+  }
+
+  /** Returns the sum of one type over all rows. */
+  public long total(SampleType type) {
+    long total = 0;
+    for (Row row : rows) {
+      total += row.value(type);
+    }
+    return total;
+  }
+
+  /** Returns this profile with only the rows that pass. */
+  public Profile filter(Predicate<Row> keep) {
+    List<Row> kept = rows.stream().filter(keep).toList();
+    return new Profile(types, frames, kept, rate, time, duration, comments);
+  }
+
+  /** Returns the values of all comments with this key, in order. */
+  public List<String> comments(String key) {
+    String prefix = key + ": ";
+    return comments.stream()
+        .filter(comment -> comment.startsWith(prefix))
+        .map(comment -> comment.substring(prefix.length()))
+        .toList();
+  }
+
+  /** Returns the value of the first comment with this key, such as {@code collector}. */
+  public Optional<String> comment(String key) {
+    return comments(key).stream().findFirst();
+  }
+
+  /** Returns the value of a comment that is a count or a size, such as {@code heap_used}. */
+  public OptionalLong numericComment(String key) {
+    try {
+      return OptionalLong.of(Long.parseLong(comment(key).orElse("")));
+    } catch (NumberFormatException absentOrNone) {
+      return OptionalLong.empty();
+    }
+  }
+
+  /** Returns the id that all profiles of one recording share. Go's profiles have none. */
+  public Optional<String> recordingId() {
+    return comment("recording_id");
+  }
+
+  /** Returns whether the sampler reached its memory limit and so followed fewer objects. */
+  public boolean memoryLimitReached() {
+    return comments("memory_limit_reached").contains("true");
+  }
+
+  @Override
+  public String toString() {
+    return "Profile of " + time + " with " + rows.size() + " rows";
+  }
+}

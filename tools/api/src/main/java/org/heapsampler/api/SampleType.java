@@ -1,0 +1,59 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+package org.heapsampler.api;
+
+import java.util.Locale;
+import java.util.Optional;
+
+/** What a profile counts. Every value is already scaled to stand for the whole program. */
+public enum SampleType {
+  /** The number of objects allocated. */
+  ALLOC_OBJECTS,
+  /** The bytes allocated. */
+  ALLOC_SPACE,
+  /** The number of objects that are not yet collected and have survived a collection. */
+  INUSE_OBJECTS,
+  /** The bytes that are not yet collected and have survived a collection. */
+  INUSE_SPACE,
+  /** The part of {@link #INUSE_SPACE} that the last whole-heap collection found alive. */
+  REACHABLE_SPACE,
+  /** The bytes that are not yet collected and have met no collection. */
+  RECENT_SPACE,
+  /** The bytes that ever survived a collection, alive or not. */
+  SURVIVED_SPACE,
+  /** {@link #REACHABLE_SPACE} after the whole-heap collection that left its total highest. */
+  PEAK_SPACE;
+
+  private final String id = name().toLowerCase(Locale.ROOT);
+
+  /** Returns the name in a pprof file, such as {@code inuse_space}. */
+  public String id() {
+    return id;
+  }
+
+  /** Returns whether values are bytes rather than numbers of objects. */
+  public boolean countsBytes() {
+    return this != ALLOC_OBJECTS && this != INUSE_OBJECTS;
+  }
+
+  /** Returns where a row keeps this type's value. */
+  @SuppressWarnings("EnumOrdinal") // The index never leaves this process.
+  int index() {
+    return ordinal();
+  }
+
+  /** Returns the type that has this {@link #id}. */
+  public static Optional<SampleType> withId(String id) {
+    for (SampleType type : values()) {
+      if (type.id.equals(id)) {
+        return Optional.of(type);
+      }
+    }
+    return Optional.empty();
+  }
+
+  @Override
+  public String toString() {
+    return id;
+  }
+}
