@@ -1,0 +1,77 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+package org.heapsampler.api;
+
+import java.util.HexFormat;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * The heap sampler of one JVM: this one, or another on this machine.
+ *
+ * <pre>{@code
+ * try (Recording recording = HeapSampler.inThisJvm().start(RecordingOptions.defaults())) {
+ *   work();
+ *   Files.write(Path.of("heap.pb.gz"), recording.dump(DumpOptions.defaults()));
+ * }
+ * }</pre>
+ *
+ * <p>An instance holds no resources and is safe for use by several threads. Every method throws
+ * {@link HeapSamplerException} on failure.
+ */
+public final class HeapSampler {
+  private final CommandTransport transport;
+
+  private HeapSampler(CommandTransport transport) {
+    this.transport = transport;
+  }
+
+  /** Returns the sampler of this JVM, or says how to get a JVM that has one. */
+  public static HeapSampler inThisJvm() {
+    return checked(new MBeanTransport());
+  }
+
+  /**
+   * Returns the sampler of the JVM with this process id. The calling JVM needs no sampler itself. A
+   * process that is not a JVM is refused without being sent a signal.
+   */
+  public static HeapSampler attach(long pid) {
+    return pid == ProcessHandle.current().pid() ? inThisJvm() : checked(new AttachTransport(pid));
+  }
+
+  private static HeapSampler checked(CommandTransport transport) {
+    HeapSampler sampler = new HeapSampler(transport);
+    sampler.execute("status", Arguments.NONE);
+    return sampler;
+  }
+
+  /**
+   * Starts a recording; once this returns, every thread is sampling. The name of a stopped
+   * recording restarts it empty, and that of a running one is refused.
+   */
+  public Recording start(RecordingOptions options) {
+    String name = options.arguments().get("name").orElseGet(HeapSampler::unusedName);
+    execute("start", options.name(name).arguments());
+    return new Recording(this, name);
+  }
+
+  /** Returns an existing recording, such as {@code default}, which the JVM's flag starts. */
+  public Recording recording(String name) {
+    if (status().recording(name).isEmpty()) {
+      throw Recording.unknown(name);
+    }
+    return new Recording(this, name);
+  }
+
+  /** Returns the sampler's use of memory, and all its recordings. */
+  public SamplerStatus status() {
+    return SamplerStatus.parse(execute("status", Arguments.NONE));
+  }
+
+  String execute(String verb, Arguments arguments) {
+    return transport.execute(verb, arguments.toList());
+  }
+
+  private static String unusedName() {
+    return "api-" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+  }
+}
