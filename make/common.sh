@@ -60,6 +60,14 @@ make_scratch() {
   trap 'rm -rf "$SCRATCH"' EXIT
 }
 
+# report_results FILE: lists the failures among FILE's "passed NAME" and "failed NAME" lines, then
+# counts both. Succeeds if some passed and none failed.
+report_results() {
+  awk '/^passed / { passed++ }
+       /^failed / { failed++; print }
+       END { printf "%d passed, %d failed\n", passed, failed; exit failed || !passed }' "$1"
+}
+
 # tree_of SOURCE: where the pristine folder SOURCE, as source.sh prints it, is built.
 tree_of() {
   case $1 in

@@ -1,0 +1,58 @@
+# Copyright The heapsampler authors
+# SPDX-License-Identifier: GPL-2.0-only
+#
+# JDK_SOURCE=PATH         a jdk25u checkout or tarball to build from (default: Debian's tarball)
+# HEAPSAMPLER_CACHE=PATH  where OpenJDK is unpacked and built (default: ~/.cache/heapsampler)
+
+.PHONY: help demo test jdk vm bench test-debug soak conformance jdk-stock dist patch \
+    check-portability lint clean
+.NOTPARALLEL:
+.SILENT:
+
+help: ## This list
+	sed -nE 's/^([a-z-]+):.*## (.*)/make \1\t\2/p' Makefile | expand --tabs=24
+
+demo: jdk ## Profile javac and show where its memory goes
+	make/demo.sh
+
+test: jdk ## Lint and run the tests
+	make/test.sh all
+
+jdk: ## Build build/jdk: OpenJDK 25 with the sampler and the tools
+	make/jdk.sh release >/dev/null
+	make/tools.sh "$(CURDIR)/build/jdk"
+
+vm: ## Rebuild only HotSpot in build/jdk
+	make/jdk.sh vm >/dev/null
+
+bench: jdk ## Measure the sampler beside its peers
+	bench/run.sh
+
+test-debug: ## Run the jtreg tests on a fastdebug build, build/jdk-debug
+	make/jdk.sh debug >/dev/null
+	make/tools.sh "$(CURDIR)/build/jdk-debug"
+	make/test.sh debug
+
+soak: jdk ## Run the long stress tests
+	make/test.sh soak
+
+conformance: jdk ## Run OpenJDK's JVMTI, jcmd and GC tests with a recording on
+	make/conformance.sh
+
+jdk-stock: ## Build the same JDK without the sampler, and print its folder
+	make/jdk.sh stock
+
+check-portability: ## Check that the files we touch compile in other configurations
+	make/check-portability.sh
+
+lint: ## Lint the scripts, the examples and the jtreg tests
+	make/test.sh lint
+
+dist: jdk ## Pack build/jdk, with a checksum, in build/dist
+	make/dist.sh
+
+patch: ## Write one patch for a jdk25u checkout in build/dist
+	make/patch.sh
+
+clean: ## Remove what was built here; the cache stays
+	rm -rf build tools/target tools/*/target bench/target examples/*/target test/target
