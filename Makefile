@@ -45,7 +45,7 @@ jdk-stock: ## Build the same JDK without the sampler, and print its folder
 check-portability: ## Check that the files we touch compile in other configurations
 	make/check-portability.sh
 
-lint: ## Lint the scripts, the examples and the jtreg tests
+lint: jdk ## Lint the scripts and the jtreg tests
 	make/test.sh lint
 
 dist: jdk ## Pack build/jdk, with a checksum, in build/dist

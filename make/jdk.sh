@@ -13,6 +13,7 @@ source "$(dirname "$0")/common.sh"
 
 # build TOP CONFIGURATION DEBUG-LEVEL TARGET
 build() {
+  [[ -d $tree/build/$2 ]] || say "The first $2 build takes about 20 minutes on two cores"
   "$SCRIPTS/configure.sh" "$1" "$tree/build/$2" "$3"
   "$SCRIPTS/openjdk-make.sh" "$1" "$tree/build/$2" "$4"
 }

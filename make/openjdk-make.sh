@@ -62,7 +62,7 @@ if is_up_to_date; then
 fi
 [[ ! -f $started ]] || discard_last_outputs
 
-say "Building OpenJDK ($name, $target); the first build takes about 20 minutes on two cores"
+say "Building OpenJDK ($name, $target)"
 mkdir -p "$BUILD/logs"
 rm -f "$finished"
 touch "$started"

@@ -7,7 +7,7 @@
 
 source "$(dirname "$0")/common.sh"
 
-jdk=$1
+jdk=$(realpath "$1")
 built=$BUILD/tools
 
 is_up_to_date() {

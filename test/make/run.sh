@@ -163,6 +163,14 @@ test_count_fails_on_a_failure_and_on_no_tests() {
   refuses '0 passed, 0 failed' report_to_errors /dev/null
 }
 
+test_real_hooks_are_few_and_documented() {
+  local hook hooks=("$ROOT"/src/hotspot/patches/*.patch)
+  for hook in "${hooks[@]}"; do
+    grep -F "| \`$(basename "$hook" .patch)\` |" "$ROOT/docs/shipping.md"
+  done
+  (($(grep -hE '^[-+]' "${hooks[@]}" | grep -cvE '^(--- a|\+\+\+ b)/') <= 250))
+}
+
 report_to_errors() {
   report_results "$1" >&2
 }
