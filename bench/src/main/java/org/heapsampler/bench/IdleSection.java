@@ -1,0 +1,88 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+package org.heapsampler.bench;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.heapsampler.bench.probe.CpuClock;
+import org.heapsampler.bench.probe.Threads;
+import org.heapsampler.bench.probe.Tlabs;
+import org.heapsampler.bench.workloads.Program;
+import org.heapsampler.bench.workloads.Workload;
+
+/**
+ * The JDK with no recording, against an unpatched build of the same source. Two builds cannot share
+ * a JVM, so each pair of readings comes from two JVMs, one straight after the other.
+ */
+final class IdleSection implements Section {
+  private static final String ALLOCATION = "small arrays";
+  private static final String REFILLS = "a TLAB refill every 4 KiB";
+  private static final String THREADS = "starting threads";
+  private static final String JAVAC = "cold javac";
+
+  @Override
+  public String name() {
+    return "idle";
+  }
+
+  @Override
+  public void run(Bench bench) throws IOException, InterruptedException {
+    Path stock = Path.of(System.getProperty("bench.stockJdk", ""));
+    if (!Files.isExecutable(stock.resolve("bin/java"))) {
+      bench.report().notMeasured("No recording, against unpatched", "run `make jdk-stock` first");
+      return;
+    }
+    List<Readings> patched = new ArrayList<>();
+    List<Readings> unpatched = new ArrayList<>();
+    for (int run = 0; run < 2 * bench.repetitions(10); run++) {
+      boolean ours = run % 4 == 0 || run % 4 == 3;
+      (ours ? patched : unpatched)
+          .add(bench.probe(ours ? bench.jdk() : stock, CostProbe.JVM_OPTIONS, Probe.class));
+    }
+    for (String work : List.of(ALLOCATION, REFILLS, THREADS, JAVAC)) {
+      List<Double> percents = new ArrayList<>();
+      for (int i = 0; i < patched.size(); i++) {
+        double ratio =
+            patched.get(i).estimate(work).value() / unpatched.get(i).estimate(work).value();
+        percents.add(100 * (ratio - 1));
+      }
+      Estimate added = Estimate.of(percents);
+      bench
+          .report()
+          .holds(
+              "CPU added with no recording, against unpatched: " + work,
+              added.format("%"),
+              "within the noise",
+              added.value() <= added.margin());
+    }
+  }
+
+  static final class Probe {
+    private Probe() {}
+
+    public static void main(String[] arguments) throws Exception {
+      CpuClock clock = new CpuClock();
+      Program arrays = Workload.DEPTH_10.create();
+      rounds(clock, ALLOCATION, 15, () -> arrays.run(0, 8));
+      rounds(clock, THREADS, 15, () -> Threads.run(100, () -> {}));
+      Tlabs.refillEvery(CostProbe.RATE);
+      rounds(clock, REFILLS, 15, () -> arrays.run(0, 8));
+      Tlabs.restore();
+      Program javac = Workload.JAVAC.create();
+      rounds(clock, JAVAC, 1, () -> javac.run(0, 1));
+    }
+
+    private static void rounds(CpuClock clock, String name, int count, Threads.Work work)
+        throws Exception {
+      for (int round = 0; round < count; round++) {
+        long start = clock.nanosWithoutCompilers();
+        work.run();
+        Readings.emit(name, (double) (clock.nanosWithoutCompilers() - start));
+      }
+    }
+  }
+}

@@ -1,0 +1,23 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+package org.heapsampler.bench;
+
+/** One part of the benchmark. {@link Main} lists them all. */
+interface Section {
+  /** The word that selects this section on the command line. */
+  String name();
+
+  /** Measures, and adds the figures to {@link Bench#report()}. */
+  void run(Bench bench) throws Exception;
+
+  /** Whether to skip this section on a JDK without the sampler. */
+  default boolean needsSampler() {
+    return true;
+  }
+
+  /** Whether a run that names no section includes this one. */
+  default boolean runsByDefault() {
+    return true;
+  }
+}

@@ -1,0 +1,46 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+package org.heapsampler.bench.profilers;
+
+import java.io.IOException;
+
+/** The sampler and its peers. Each takes stacks of up to 1,024 frames. */
+public enum Profiler {
+  OURS("ours", "heapsampler"),
+  JFR("jfr", "JFR"),
+  ASYNC("async", "async-profiler"),
+  AGENT("agent", "JVMTI agent");
+
+  private final String word;
+  private final String title;
+
+  Profiler(String word, String title) {
+    this.word = word;
+    this.title = title;
+  }
+
+  /** Selects this profiler on the command line. */
+  public String word() {
+    return word;
+  }
+
+  public String title() {
+    return title;
+  }
+
+  /** Starts to sample once in {@code rate} bytes, at least on threads that start from now on. */
+  public Session start(int rate) throws IOException {
+    return switch (this) {
+      case OURS -> new SamplerSession(rate);
+      case JFR -> new JfrSession(rate);
+      case ASYNC -> new AsyncProfilerSession(rate, true);
+      case AGENT -> new CallbackAgentSession(rate);
+    };
+  }
+
+  /** As {@link #start}, for {@link Session#bytes}, which async-profiler drops in live mode. */
+  public Session startForTotals(int rate) throws IOException {
+    return this == ASYNC ? new AsyncProfilerSession(rate, false) : start(rate);
+  }
+}

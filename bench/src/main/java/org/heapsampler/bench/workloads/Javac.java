@@ -1,0 +1,69 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+package org.heapsampler.bench.workloads;
+
+import java.io.OutputStream;
+import java.io.StringWriter;
+import java.net.URI;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import javax.tools.FileObject;
+import javax.tools.ForwardingJavaFileManager;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileManager;
+import javax.tools.JavaFileObject;
+import javax.tools.SimpleJavaFileObject;
+import javax.tools.ToolProvider;
+import org.heapsampler.bench.probe.Threads;
+
+/** javac compiles a slice of the corpus against the libraries' jars, as in an incremental build. */
+final class Javac implements Program {
+  private static final int SLICES = 50;
+  private static final List<String> OPTIONS =
+      List.of("-proc:none", "-implicit:none", "-nowarn", "-sourcepath", "");
+
+  private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
+  private final JavaFileManager files =
+      new DiscardingOutput(compiler.getStandardFileManager(null, null, null));
+  private final List<SourceFile> corpus;
+
+  Javac(List<SourceFile> corpus) {
+    this.corpus = corpus;
+  }
+
+  @Override
+  public void run(int variant, int units) throws InterruptedException, ExecutionException {
+    Threads.run(
+        1,
+        () -> {
+          for (int unit = 0; unit < units; unit++) {
+            compile(SourceFile.slice(corpus, SLICES, variant * units + unit));
+          }
+        });
+  }
+
+  private void compile(List<SourceFile> sources) {
+    StringWriter messages = new StringWriter();
+    if (!compiler.getTask(messages, files, null, OPTIONS, null, sources).call()) {
+      throw new IllegalStateException("javac failed:\n" + messages);
+    }
+  }
+
+  private static final class DiscardingOutput extends ForwardingJavaFileManager<JavaFileManager> {
+    DiscardingOutput(JavaFileManager files) {
+      super(files);
+    }
+
+    @Override
+    public JavaFileObject getJavaFileForOutput(
+        Location location, String className, JavaFileObject.Kind kind, FileObject sibling) {
+      return new SimpleJavaFileObject(URI.create("nowhere:///" + className), kind) {
+        @Override
+        public OutputStream openOutputStream() {
+          return OutputStream.nullOutputStream();
+        }
+      };
+    }
+  }
+}
