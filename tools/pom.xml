@@ -21,6 +21,7 @@
 
   <modules>
     <module>api</module>
+    <module>analysis</module>
   </modules>
 
   <properties>

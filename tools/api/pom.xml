@@ -25,6 +25,7 @@
   </dependencies>
 
   <build>
+    <finalName>heapsampler-api</finalName>
     <plugins>
       <plugin>
         <groupId>io.github.ascopes</groupId>

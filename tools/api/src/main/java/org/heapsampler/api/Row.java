@@ -86,7 +86,12 @@ public final class Row {
 
   /** Returns how many objects one sample of this row stands for; 1 if the count is exact. */
   public double weight() {
-    return rate() == 0 ? 1 : -1 / Math.expm1(-(double) Math.max(objectBytes(), 1) / rate());
+    return weightAt(rate());
+  }
+
+  /** Returns the {@link #weight} that this row's samples would have at another rate. */
+  public double weightAt(long rate) {
+    return rate == 0 ? 1 : -1 / Math.expm1(-(double) Math.max(objectBytes(), 1) / rate);
   }
 
   /** Returns the objects' age, if they are not yet collected. */

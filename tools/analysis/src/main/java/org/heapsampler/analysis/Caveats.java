@@ -1,0 +1,52 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+package org.heapsampler.analysis;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.heapsampler.api.Profile;
+
+/** What the JVM said about a profile that changes how to read it. */
+public final class Caveats {
+  private Caveats() {}
+
+  /** Returns whole sentences about the latest profile of each recording; usually none. */
+  public static List<String> of(List<Profile> profiles) {
+    List<String> notes = new ArrayList<>();
+    for (Profile profile : Recordings.of(profiles).latest()) {
+      if (profile.memoryLimitReached()) {
+        notes.add(
+            "The sampler reached its memory limit. Totals are still unbiased, but margins are wider"
+                + " and some stacks are cut short; -XX:HeapSamplingMaxMemory raises the limit.");
+      }
+      profile
+          .comment("collection")
+          .filter(outcome -> outcome.startsWith("skipped"))
+          .ifPresent(
+              outcome ->
+                  notes.add("Dead objects may count as in use: collection " + outcome + "."));
+      profile
+          .comment("paths")
+          .filter(outcome -> !outcome.equals("complete"))
+          .ifPresent(outcome -> notes.add("Paths from the roots: " + outcome + "."));
+      profile
+          .comment("failed_allocation_class")
+          .ifPresent(name -> notes.add(failure(profile, name)));
+    }
+    return notes.stream().distinct().toList();
+  }
+
+  private static String failure(Profile profile, String className) {
+    List<String> stack = profile.comments("failed_allocation_at");
+    String place =
+        stack.stream()
+            .filter(frame -> !Names.isJdk(frame))
+            .findFirst()
+            .or(() -> stack.stream().findFirst())
+            .map(frame -> " at " + frame)
+            .orElse("");
+    long bytes = profile.numericComment("failed_allocation_bytes").orElse(0);
+    return "The heap ran out while allocating %s (%s)%s."
+        .formatted(className, Units.bytes(bytes), place);
+  }
+}

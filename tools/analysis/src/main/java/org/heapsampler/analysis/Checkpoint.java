@@ -1,0 +1,72 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+package org.heapsampler.analysis;
+
+import static org.heapsampler.api.SampleType.REACHABLE_SPACE;
+
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.heapsampler.api.Profile;
+import org.heapsampler.api.Row;
+
+/**
+ * What one whole-heap collection found alive. Times are milliseconds since the recording began.
+ *
+ * @param millis when the collection began
+ * @param rows all the profile's rows, history included
+ */
+record Checkpoint(Profile profile, long millis, Map<Source, List<Row>> rows) {
+
+  /** Each class at a site is judged alone: a map's entries and its table grow in different ways. */
+  record Source(String site, String className) {}
+
+  /** Returns nothing if no whole-heap collection has run during the recording. */
+  static Optional<Checkpoint> of(Profile profile) {
+    Instant collection;
+    try {
+      collection = Instant.parse(profile.comment("last_whole_heap_collection").orElse(""));
+    } catch (DateTimeException none) {
+      return Optional.empty();
+    }
+    long sinceCollection = Duration.between(collection, profile.time()).toSeconds();
+    if (Math.abs(sinceCollection) > profile.duration().toSeconds() + 1) {
+      return Optional.empty();
+    }
+    long millis =
+        Duration.between(collection, profile.time()).negated().plus(profile.duration()).toMillis();
+    Function<Row, String> site = Grouping.CALLER.namer(profile);
+    return Optional.of(
+        new Checkpoint(
+            profile,
+            millis,
+            Rows.groupBy(profile.rows(), row -> new Source(site.apply(row), Rows.className(row)))));
+  }
+
+  /** Returns the time in which reachable samples can have been born. */
+  long windowMillis() {
+    return Math.min(millis, profile.numericComment("sampling_millis").orElse(millis));
+  }
+
+  long birthMillis(Row row) {
+    return profile.duration().toMillis() - row.ageMillis().orElse(0);
+  }
+
+  List<Row> all(Source source) {
+    return rows.getOrDefault(source, List.of());
+  }
+
+  List<Row> reachable(Source source) {
+    return all(source).stream().filter(row -> row.value(REACHABLE_SPACE) > 0).toList();
+  }
+
+  Estimate growthSince(Checkpoint earlier, Source source) {
+    // Reachable objects are older than the collection, however much later the profile was taken.
+    long gap = profile.duration().toMillis() - earlier.millis;
+    return Change.within(earlier.reachable(source), reachable(source), gap, REACHABLE_SPACE);
+  }
+}

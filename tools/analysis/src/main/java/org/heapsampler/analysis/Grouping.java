@@ -1,0 +1,107 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+package org.heapsampler.analysis;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.heapsampler.api.Frame;
+import org.heapsampler.api.Profile;
+import org.heapsampler.api.Row;
+import org.heapsampler.api.SampleType;
+
+/** The ways to sort rows into named groups. */
+public enum Grouping {
+  /** The method that allocated. */
+  METHOD,
+  /** The line that allocated. */
+  LINE,
+  /** The class of the objects. */
+  CLASS,
+  /** The package of the {@link #CALLER}. */
+  PACKAGE,
+  /** The innermost line outside the JDK, or the innermost line if all are inside. */
+  CALLER,
+  /** The name of the thread that allocated. */
+  THREAD,
+  /** The field that keeps the objects alive. */
+  HOLDER;
+
+  /** Returns the rows that have a value of this type, by the name of their group. */
+  Map<String, List<Row>> group(List<Profile> profiles, SampleType type) {
+    Map<String, List<Row>> groups = new HashMap<>();
+    for (Profile profile : profiles) {
+      Function<Row, String> namer = namer(profile);
+      for (Row row : profile.rows()) {
+        if (row.value(type) != 0) {
+          groups.computeIfAbsent(namer.apply(row), unused -> new ArrayList<>()).add(row);
+        }
+      }
+    }
+    return groups;
+  }
+
+  /** Returns what names the group of each of this profile's rows. */
+  Function<Row, String> namer(Profile profile) {
+    return switch (this) {
+      case METHOD -> row -> row.stack().get(0).method();
+      case LINE -> byFrame(profile, false, Frame::toString);
+      case CLASS -> Rows::className;
+      case PACKAGE -> byFrame(profile, true, Grouping::packageOf);
+      case CALLER -> byFrame(profile, true, Frame::toString);
+      case THREAD -> row -> row.thread().orElse("[unknown thread]");
+      case HOLDER -> new Holders(profile)::holderOf;
+    };
+  }
+
+  /** Throws if the profiles were recorded without the label that this grouping needs. */
+  void requireLabel(List<Profile> profiles) {
+    if (this == THREAD && lacks(profiles, row -> row.thread().isPresent())) {
+      throw new MissingDataException(
+          "the profile names no threads; record with --threads, or the option threads=true");
+    }
+    if (this == HOLDER && profiles.stream().noneMatch(Holders::hasPaths)) {
+      throw new MissingDataException(
+          "the profile has no paths from the roots; record with --paths, or dump with paths=true");
+    }
+  }
+
+  private static boolean lacks(List<Profile> profiles, Predicate<Row> label) {
+    return profiles.stream().flatMap(profile -> profile.rows().stream()).noneMatch(label);
+  }
+
+  private static String packageOf(Frame frame) {
+    return frame.isMarker() ? frame.method() : Names.packageOf(frame.method());
+  }
+
+  /** Works on frame indices, so that each frame is examined once however many stacks have it. */
+  private static Function<Row, String> byFrame(
+      Profile profile, boolean skipJdk, Function<Frame, String> name) {
+    List<Frame> frames = profile.frames();
+    String[] names = new String[frames.size()];
+    boolean[] skipped = new boolean[frames.size()];
+    for (int i = 0; skipJdk && i < skipped.length; i++) {
+      skipped[i] = frames.get(i).isMarker() || Names.isJdk(frames.get(i).method());
+    }
+    return row -> {
+      int level = 0;
+      while (level < row.depth() && skipped[row.frameIndex(level)]) {
+        level++;
+      }
+      int index = row.frameIndex(level < row.depth() ? level : 0);
+      if (names[index] == null) {
+        names[index] = name.apply(frames.get(index));
+      }
+      return names[index];
+    };
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,100 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+package org.heapsampler.analysis;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import java.util.List;
+import java.util.function.Function;
+
+/** The results as JSON, the same for {@code --json} and within the report. */
+public final class Json {
+  private Json() {}
+
+  /** Returns one entry of a ranking. */
+  public static JsonObject of(Top.Entry entry, Top top) {
+    JsonObject json = estimate(entry.name(), entry.estimate());
+    long total = top.total().value();
+    json.addProperty("share", total == 0 ? 0 : (double) entry.estimate().value() / total);
+    json.addProperty("detail", entry.detail());
+    return json;
+  }
+
+  /** Returns one class. */
+  public static JsonObject of(ClassSummary summary) {
+    JsonObject json = estimate(summary.name(), summary.estimate());
+    json.addProperty("alloc_objects", summary.allocatedObjects());
+    json.addProperty("alloc_space", summary.allocatedBytes());
+    json.addProperty("inuse_objects", summary.liveObjects());
+    json.addProperty("inuse_space", summary.liveBytes());
+    summary
+        .ages()
+        .ifPresent(
+            ages -> {
+              json.addProperty("youngest_millis", ages.youngest());
+              json.addProperty("median_age_millis", ages.median());
+              json.addProperty("oldest_millis", ages.oldest());
+            });
+    return json;
+  }
+
+  /** Returns one change. */
+  public static JsonObject of(Diff.Entry entry) {
+    JsonObject json = named(entry.name(), entry.change(), entry.margin());
+    json.addProperty("before", entry.before());
+    json.addProperty("after", entry.after());
+    json.addProperty("significant", entry.significant());
+    return json;
+  }
+
+  /** Returns one leak suspect. */
+  public static JsonObject of(Suspect suspect) {
+    JsonObject json = estimate(suspect.site(), suspect.reachable());
+    json.addProperty("confidence", suspect.strong() ? "likely" : "possible");
+    json.add("classes", strings(suspect.classes()));
+    json.add("evidence", strings(suspect.evidence()));
+    json.addProperty("ages", suspect.ages());
+    json.add("births", numbers(suspect.births()));
+    json.add("stack", strings(suspect.stack()));
+    suspect
+        .holder()
+        .ifPresent(
+            holder -> {
+              json.addProperty("holder", holder.field());
+              json.add("path", strings(holder.path()));
+            });
+    suspect.pid().ifPresent(pid -> json.addProperty("pid", pid));
+    return json;
+  }
+
+  /** Returns an array of the first {@code limit} items. */
+  public static <T> JsonArray array(List<T> items, int limit, Function<T, JsonObject> toJson) {
+    JsonArray array = new JsonArray();
+    items.stream().limit(limit).map(toJson).forEach(array::add);
+    return array;
+  }
+
+  static JsonObject estimate(String name, Estimate estimate) {
+    return named(name, estimate.value(), estimate.margin());
+  }
+
+  static JsonArray strings(List<?> items) {
+    JsonArray array = new JsonArray();
+    items.forEach(item -> array.add(item.toString()));
+    return array;
+  }
+
+  static JsonArray numbers(List<Long> numbers) {
+    JsonArray array = new JsonArray();
+    numbers.forEach(array::add);
+    return array;
+  }
+
+  private static JsonObject named(String name, long value, long margin) {
+    JsonObject json = new JsonObject();
+    json.addProperty("name", name);
+    json.addProperty("value", value);
+    json.addProperty("margin", margin);
+    return json;
+  }
+}

@@ -1,0 +1,52 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+package org.heapsampler.analysis;
+
+import java.util.List;
+
+/** What can be told from the name of a method or field, such as {@code a.b.C.m}. */
+final class Names {
+  /** Under {@code com.sun} and {@code jdk} are also programs, such as javac; they are not here. */
+  static final List<String> PLATFORM =
+      List.of(
+          "java.",
+          "javax.",
+          "jdk.internal.",
+          "jdk.nio.",
+          "jdk.proxy",
+          "sun.",
+          "com.sun.crypto.",
+          "com.sun.jmx.",
+          "com.sun.management.",
+          "com.sun.net.",
+          "com.sun.org.apache.");
+
+  private Names() {}
+
+  static boolean isJdk(String member) {
+    return startsWithAny(member, PLATFORM);
+  }
+
+  static boolean startsWithAny(String name, List<String> prefixes) {
+    for (String prefix : prefixes) {
+      if (name.startsWith(prefix)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  static String packageOf(String member) {
+    int dot = classStart(member) - 1;
+    return dot < 0 ? "[unnamed package]" : member.substring(0, dot);
+  }
+
+  /** Returns {@code C.m} for {@code a.b.C.m}. */
+  static String withoutPackage(String member) {
+    return member.substring(classStart(member));
+  }
+
+  private static int classStart(String member) {
+    return member.lastIndexOf('.', member.lastIndexOf('.') - 1) + 1;
+  }
+}

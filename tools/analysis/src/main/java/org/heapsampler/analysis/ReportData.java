@@ -1,0 +1,163 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+package org.heapsampler.analysis;
+
+import static org.heapsampler.api.SampleType.INUSE_SPACE;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.heapsampler.api.Profile;
+import org.heapsampler.api.Row;
+import org.heapsampler.api.SampleType;
+
+/** All that the report's script shows. Its size is bounded, whatever the size of the profiles. */
+final class ReportData {
+  private static final int TABLE_ROWS = 300;
+  private static final int SUSPECTS = 30;
+  private static final int CHART_SITES = 6;
+  private static final List<String> FACTS =
+      List.of("pid", "jvm", "collector", "heap_used", "heap_max", "resident_size", "samples");
+
+  private final Recordings recordings;
+  private final List<Profile> latest;
+  private final List<Profile> base;
+  private final List<SampleType> types = new ArrayList<>(List.of(SampleType.values()));
+
+  ReportData(List<Profile> profiles, List<Profile> base) {
+    this.recordings = Recordings.of(profiles);
+    this.latest = recordings.latest();
+    this.base = Recordings.of(base).latest();
+    latest.forEach(profile -> types.retainAll(profile.types()));
+    base.forEach(profile -> types.retainAll(profile.types()));
+    if (types.isEmpty()) {
+      throw new MissingDataException("the profiles have no sample type in common");
+    }
+  }
+
+  JsonObject toJson(String title) {
+    JsonObject json = new JsonObject();
+    json.addProperty("title", title);
+    json.add("recordings", Json.array(latest, TABLE_ROWS, ReportData::facts));
+    json.add("caveats", Json.strings(Caveats.of(latest)));
+    json.add("leaks", leaks());
+    json.add("types", Json.array(types, types.size(), this::tables));
+    json.add("classes", classes());
+    json.add("flame", flame());
+    recordings.series().stream()
+        .max(Comparator.comparingInt(List::size))
+        .filter(series -> series.size() > 1 && types.contains(INUSE_SPACE))
+        .ifPresent(series -> json.add("growth", growth(series)));
+    return json;
+  }
+
+  private static JsonObject facts(Profile profile) {
+    JsonObject json = new JsonObject();
+    json.addProperty("time", profile.time().toEpochMilli());
+    json.addProperty("duration", profile.duration().toMillis());
+    json.addProperty("rate", profile.rate());
+    FACTS.forEach(key -> profile.comment(key).ifPresent(value -> json.addProperty(key, value)));
+    return json;
+  }
+
+  private JsonObject leaks() {
+    Leaks leaks = Leaks.of(recordings.profiles());
+    JsonObject json = new JsonObject();
+    json.add("suspects", Json.array(leaks.suspects(), SUSPECTS, Json::of));
+    json.addProperty("count", leaks.suspects().size());
+    json.add("notes", Json.strings(leaks.notes()));
+    json.addProperty("judged", leaks.judged());
+    return json;
+  }
+
+  private JsonObject tables(SampleType type) {
+    Top sites = Top.of(latest, type, Grouping.CALLER);
+    JsonObject json = Json.estimate(type.id(), sites.total());
+    json.addProperty("bytes", type.countsBytes());
+    json.add("sites", ranking(sites));
+    json.addProperty("siteCount", sites.entries().size());
+    if (type == SampleType.REACHABLE_SPACE && latest.stream().anyMatch(Holders::hasPaths)) {
+      json.add("holders", ranking(Top.of(latest, type, Grouping.HOLDER)));
+    }
+    if (!base.isEmpty()) {
+      Diff diff = Diff.of(base, latest, type, Grouping.CALLER);
+      json.add("change", Json.of(diff.total()));
+      json.add("changes", Json.array(diff.entries(), TABLE_ROWS, Json::of));
+      json.addProperty("tooFewSamples", diff.hasTooFewSamples());
+    }
+    return json;
+  }
+
+  private static JsonArray ranking(Top top) {
+    return Json.array(top.entries(), TABLE_ROWS, entry -> Json.of(entry, top));
+  }
+
+  private JsonArray classes() {
+    SampleType order = types.contains(INUSE_SPACE) ? INUSE_SPACE : types.get(0);
+    List<ClassSummary> all = ClassSummary.of(latest, order);
+    // The table sorts by either, so it needs the leaders of both.
+    List<ClassSummary> shown =
+        new ArrayList<>(all.subList(0, Math.min(TABLE_ROWS / 2, all.size())));
+    all.stream()
+        .skip(shown.size())
+        .sorted(Comparator.comparingLong(summary -> -summary.allocatedBytes()))
+        .limit(TABLE_ROWS / 2)
+        .forEach(shown::add);
+    return Json.array(shown, TABLE_ROWS, Json::of);
+  }
+
+  /** Each node is {@code [parent, name, values...]}; only the names in use are sent. */
+  private JsonObject flame() {
+    Stacks stacks = new Stacks();
+    List<Stacks.Stack> now = latest.stream().flatMap(p -> stacks.of(p).stream()).toList();
+    List<Stacks.Stack> before = base.stream().flatMap(p -> stacks.of(p).stream()).toList();
+    Map<String, Integer> names = new LinkedHashMap<>();
+    JsonObject json = new JsonObject();
+    for (boolean inverted : List.of(false, true)) {
+      JsonArray nodes = new JsonArray();
+      for (FlameTree.Node node : FlameTree.of(now, before, types, inverted)) {
+        String name = node.parent() < 0 ? "all" : stacks.names().get(node.name());
+        JsonArray fields = new JsonArray();
+        fields.add(node.parent());
+        fields.add(names.computeIfAbsent(name, unused -> names.size()));
+        node.values().forEach(fields::add);
+        nodes.add(fields);
+      }
+      json.add(inverted ? "inverted" : "upright", nodes);
+    }
+    json.add("names", Json.strings(List.copyOf(names.keySet())));
+    json.add("jdk", Json.strings(Names.PLATFORM));
+    return json;
+  }
+
+  /** Follows the sites that are largest at the series' highest point. */
+  private static JsonObject growth(List<Profile> series) {
+    Profile fullest =
+        series.stream().max(Comparator.comparingLong(p -> p.total(INUSE_SPACE))).orElseThrow();
+    List<String> sites =
+        Top.of(List.of(fullest), INUSE_SPACE, Grouping.CALLER).entries().stream()
+            .limit(CHART_SITES)
+            .map(Top.Entry::name)
+            .toList();
+    JsonObject json = new JsonObject();
+    json.add("sites", Json.strings(sites));
+    json.add("points", Json.array(series, series.size(), profile -> point(profile, sites)));
+    return json;
+  }
+
+  private static JsonObject point(Profile profile, List<String> sites) {
+    Map<String, List<Row>> groups = Grouping.CALLER.group(List.of(profile), INUSE_SPACE);
+    List<Long> values =
+        sites.stream()
+            .map(site -> Rows.sum(groups.getOrDefault(site, List.of()), INUSE_SPACE))
+            .toList();
+    JsonObject json = facts(profile);
+    json.addProperty("total", profile.total(INUSE_SPACE));
+    json.add("values", Json.numbers(values));
+    return json;
+  }
+}

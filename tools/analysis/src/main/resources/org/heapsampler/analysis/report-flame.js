@@ -1,0 +1,114 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+
+// The flame graph. Returns a function that draws it for the sample type with a given index.
+function flameGraph(data) {
+  const { names, jdk } = data.flame;
+  const classNames = new Set(data.classes.map((summary) => summary.name));
+  const compared = data.types[0].change !== undefined;
+  const lowerNames = names.map((name) => name.toLowerCase());
+  let column, chart, root, widestChange;
+  let term = "";
+
+  const isClass = (name) => classNames.has(name) || /\[\]$|(^|\.)[A-Z][^.]*$/.test(name);
+  // Narrow frames would show nothing but the package.
+  const shortName = (name) => name.split(".").slice(isClass(name) ? -1 : -2).join(".");
+  const matches = (frame) => term !== "" && lowerNames[frame.index].includes(term);
+
+  function tree() {
+    const frames = [];
+    widestChange = 1;
+    for (const node of byId("invert").checked ? data.flame.inverted : data.flame.upright) {
+      const [parent, index] = node;
+      const value = Math.max(0, node[2 + column]);
+      const change = value - (node[2 + data.types.length + column] ?? 0);
+      const frame = { index, name: shortName(names[index]), value, change, children: [] };
+      frames.push(frame);
+      if (parent >= 0 && value > 0) {
+        frames[parent].children.push(frame);
+        widestChange = Math.max(widestChange, Math.abs(change));
+      }
+    }
+    return frames[0];
+  }
+
+  function colour({ data: frame }) {
+    const name = names[frame.index];
+    if (matches(frame)) return "var(--match)";
+    if (compared) {
+      const strength = Math.min(100, 100 * Math.sqrt(Math.abs(frame.change) / widestChange));
+      return `color-mix(in srgb, var(--${frame.change > 0 ? "up" : "down"}) ${strength}%, var(--same))`;
+    }
+    if (isClass(name)) return "var(--class)";
+    const platform = frame === root || name.startsWith("[") || jdk.some((p) => name.startsWith(p));
+    return platform ? "var(--jdk)" : "var(--app)";
+  }
+
+  function describe({ data: frame }) {
+    const format = formatOf(data.types[column]);
+    const change = compared ? `, ${signed(format)(frame.change)}` : "";
+    return `${names[frame.index]}: ${format(frame.value)} (${percent(frame.value / root.value)})${change}`;
+  }
+
+  function search() {
+    term = byId("search").value.trim().toLowerCase();
+    let matched = 0;
+    for (const pending = [...root.children]; pending.length > 0; ) {
+      const frame = pending.pop();
+      if (matches(frame)) matched += frame.value;
+      else pending.push(...frame.children);
+    }
+    const amount = formatOf(data.types[column])(matched);
+    byId("matches").textContent =
+      term && root.value ? `${amount} (${percent(matched / root.value)}) matched` : "";
+  }
+
+  function draw() {
+    const graph = byId("graph");
+    root = tree();
+    search();
+    graph.replaceChildren();
+    chart = undefined;
+    if (root.value === 0) {
+      graph.append(element("p", "muted", "Nothing of this type was sampled."));
+      return;
+    }
+    chart = flamegraph()
+      .width(graph.clientWidth)
+      .cellHeight(19)
+      .inverted(true)
+      .minFrameSize(3)
+      .transitionDuration(0)
+      .resetHeightOnZoom(true)
+      .sort((a, b) => b.data.value - a.data.value)
+      .setColorMapper(colour)
+      .setLabelHandler(describe)
+      .setDetailsHandler((text) => {
+        byId("hovered").textContent = text ?? "";
+      });
+    d3.select(graph).datum(root).call(chart);
+  }
+
+  byId("flame-legend").append(
+    ...legend(
+      compared
+        ? [["up", "grew"], ["down", "shrank"]]
+        : [["app", "application"], ["jdk", "JDK"], ["class", "allocated class"]],
+    ),
+  );
+  byId("invert").onchange = draw;
+  byId("reset").onclick = () => chart?.resetZoom();
+  byId("search").oninput = () => {
+    search();
+    d3.selectAll("#graph g").select("rect").attr("fill", colour);
+  };
+  let width = innerWidth;
+  addEventListener("resize", () => {
+    if (width !== innerWidth) draw();
+    width = innerWidth;
+  });
+  return (typeIndex) => {
+    column = typeIndex;
+    draw();
+  };
+}

@@ -1,0 +1,183 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+
+// Fills the page from its block of data.
+
+const TYPE_LABELS = {
+  alloc_objects: "Allocated objects",
+  alloc_space: "Allocated",
+  inuse_objects: "Objects in use",
+  inuse_space: "In use",
+  reachable_space: "Reachable",
+  recent_space: "Recent, fate unknown",
+  survived_space: "Survived a collection",
+  peak_space: "At the peak",
+};
+const NAME = { title: "Site", key: "name" };
+const muted = () => "muted";
+const note = (text) => element("p", "note", text);
+
+function showHeader(data) {
+  document.title = `${data.title} · heapsampler`;
+  byId("title").textContent = data.title;
+  const [first] = data.recordings;
+  const facts =
+    data.recordings.length > 1
+      ? [`${data.recordings.length} recordings, summed`]
+      : [
+          first.time && `${new Date(first.time).toISOString().slice(0, 19).replace("T", " ")} UTC`,
+          first.duration && `recorded for ${duration(first.duration)}`,
+          first.rate ? `one sample per ${bytes(first.rate)}` : "every allocation",
+          first.pid && `pid ${first.pid}`,
+          first.collector,
+          first.heap_max && `heap limit ${bytes(Number(first.heap_max))}`,
+        ];
+  byId("facts").textContent = facts.filter(Boolean).join(" · ");
+  for (const name of ["inuse_space", "inuse_objects", "alloc_space", "survived_space"]) {
+    const type = data.types.find((candidate) => candidate.name === name);
+    if (!type) continue;
+    const format = formatOf(type);
+    const margin = element("span", "muted", plusMinus(format)(type.margin));
+    const heading = element("h3", "", TYPE_LABELS[name]);
+    byId("totals").append(element("div", "total", heading, element("b", "", format(type.value)), margin));
+  }
+  byId("caveats").append(...data.caveats.map(note));
+}
+
+function birthsChart(births) {
+  const most = Math.max(...births);
+  const bars = births.map((born) => {
+    const bar = element("i");
+    bar.style.height = percent(born / most);
+    bar.title = bytes(born);
+    return bar;
+  });
+  const ends = ["born at the start", "at the end"].map((text) => element("span", "", text));
+  return [element("div", "births", ...bars), element("div", "axis muted", ...ends)];
+}
+
+function suspectCard(suspect, rank) {
+  const column = (title, ...content) => element("div", "", element("h3", "", title), ...content);
+  const chain = (links, isCulprit) =>
+    element("ol", "code", ...links.map((link) => element("li", isCulprit(link) ? "culprit" : "", link)));
+  const sentences = suspect.evidence.map((text) =>
+    element("p", "", `${text[0].toUpperCase()}${text.slice(1)}.`),
+  );
+  const held = suspect.path
+    ? chain(suspect.path, (link) => suspect.holder === link || suspect.holder.startsWith(`${link} [`))
+    : element("p", "muted", "Record with --paths to see what keeps them alive.");
+  const card = element(
+    "details",
+    "suspect",
+    element(
+      "summary",
+      "",
+      element("span", `badge ${suspect.confidence}`, suspect.confidence),
+      element("b", "", bytes(suspect.value)),
+      element("span", "code", suspect.name),
+      element("span", "code muted", suspect.classes.slice(0, 3).join(", ")),
+    ),
+    element(
+      "div",
+      "columns",
+      column("Evidence", ...sentences, ...birthsChart(suspect.births)),
+      column("Allocated at", chain(suspect.stack, (frame) => frame === suspect.name)),
+      column("Held by", held),
+    ),
+  );
+  card.open = rank === 0;
+  return card;
+}
+
+function showLeaks({ suspects, count: found, notes, judged }) {
+  const section = byId("leaks");
+  section.append(...suspects.map(suspectCard));
+  if (found > suspects.length) {
+    section.append(element("p", "muted", `And ${found - suspects.length} more.`));
+  }
+  if (found === 0 && judged) section.append(element("p", "", "No site keeps accumulating objects."));
+  section.append(...notes.map(note));
+}
+
+function showTable(id, columns, rows, caption) {
+  const section = byId(id);
+  section.hidden = false;
+  section.lastElementChild.replaceChildren(sortableTable(columns, rows));
+  if (caption) section.querySelector("p").textContent = caption;
+}
+
+function rankingColumns(type, title) {
+  const format = formatOf(type);
+  return [
+    { title: TYPE_LABELS[type.name], key: "value", format },
+    { title: "Margin", key: "margin", format: plusMinus(format), style: muted },
+    { title: "Share", key: "share", format: percent, style: () => "share" },
+    { ...NAME, title },
+    { title: "Mostly", key: "detail", style: muted },
+  ];
+}
+
+function showChanges(type) {
+  const format = formatOf(type);
+  const style = (row) => (!row.significant ? "muted" : row.value > 0 ? "grew" : "shrank");
+  const verdict = (row) => (!row.significant ? "noise" : row.value > 0 ? "grew" : "shrank");
+  const { before, after, value, margin } = type.change;
+  showTable(
+    "changes",
+    [
+      { title: "Change", key: "value", format: signed(format), style },
+      { title: "Margin", key: "margin", format: plusMinus(format), style: muted },
+      { title: "Before", key: "before", format },
+      { title: "After", key: "after", format },
+      NAME,
+      { title: "Verdict", key: "verdict", style },
+    ],
+    type.changes.map((row) => ({ ...row, verdict: verdict(row) })),
+    `${TYPE_LABELS[type.name]}: from ${format(before)} to ${format(after)}, ` +
+      `${signed(format)(value)} ${plusMinus(format)(margin)}.` +
+      (type.tooFewSamples ? " There are too few samples to tell a change of 10%." : ""),
+  );
+}
+
+function showClasses(classes) {
+  const columns = [
+    { title: "In use", key: "inuse_space", format: bytes },
+    { title: "Objects in use", key: "inuse_objects", format: count },
+    { title: "Allocated", key: "alloc_space", format: bytes },
+    { title: "Allocated objects", key: "alloc_objects", format: count },
+    { title: "Median age", key: "median_age_millis", format: duration },
+    { title: "Oldest", key: "oldest_millis", format: duration },
+    { ...NAME, title: "Class" },
+  ];
+  showTable("classes", columns, classes);
+}
+
+function showReport(data) {
+  showHeader(data);
+  showLeaks(data.leaks);
+  if (data.growth) {
+    byId("growth").hidden = false;
+    byId("growth").lastElementChild.append(...growthCharts(data.growth));
+  }
+  const held = data.types.find((type) => type.holders);
+  if (held) showTable("holders", rankingColumns(held, "Holder"), held.holders);
+  showClasses(data.classes);
+
+  const drawFlame = flameGraph(data);
+  const select = byId("type");
+  for (const { name } of data.types) select.append(new Option(`${TYPE_LABELS[name]} (${name})`, name));
+  select.onchange = () => {
+    const type = data.types[select.selectedIndex];
+    const cut = type.siteCount > type.sites.length ? `, the largest ${type.sites.length} of ${count(type.siteCount)}` : "";
+    showTable("sites", rankingColumns(type, "Site"), type.sites, `By the innermost line outside the JDK${cut}.`);
+    if (type.change) showChanges(type);
+    drawFlame(select.selectedIndex);
+  };
+  const opening = ["inuse_space", "alloc_space"]
+    .map((name) => data.types.find((type) => type.name === name))
+    .find((type) => type?.value > 0);
+  select.value = (opening ?? data.types[0]).name;
+  select.onchange();
+}
+
+showReport(JSON.parse(byId("data").textContent));
