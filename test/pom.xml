@@ -48,7 +48,7 @@
                 <arg>-Xlint:all,-processing,-serial,-path,-classfile,-options,-restricted</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:OnlyNullMarked=true -Xep:DefaultPackage:OFF</arg>
+                <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:OnlyNullMarked=true -Xep:DefaultPackage:OFF -XepExcludedPaths:.*/test/lib/.*</arg>
                 <arg>-implicit:none</arg>
                 <arg>-sourcepath</arg>
                 <arg>${openjdk.source}/test/lib</arg>
