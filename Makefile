@@ -25,8 +25,8 @@ jdk: ## Build build/jdk: OpenJDK 25 with the sampler and the tools
 vm: ## Rebuild only HotSpot in build/jdk
 	make/jdk.sh vm >/dev/null
 
-bench: jdk ## Measure the sampler beside its peers
-	bench/run.sh
+bench: jdk ## Measure the sampler beside its peers (BENCH=SECTION for one section)
+	bench/run.sh $(BENCH)
 
 test-debug: ## Run the jtreg tests on a fastdebug build, build/jdk-debug
 	make/jdk.sh debug >/dev/null

@@ -3,7 +3,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 #
 # Usage: maven-tests.sh WORK
-# Lints and tests the Java tools on build/jdk. WORK/results.txt gets a line for each test that ran.
+# Lints and tests the tools, their examples and the benchmarks on build/jdk.
+# WORK/results.txt gets a line for each test that ran.
 
 source "$(dirname "$0")/common.sh"
 
@@ -35,7 +36,8 @@ mkdir -p "$work"
 touch "$work/started"
 status=0
 JAVA_HOME=$BUILD/jdk mvn --batch-mode --no-transfer-progress --fail-at-end \
-  --file "$ROOT/tools/pom.xml" "-Dheapsampler.stockJdk=$stock_jdk" verify 2>&1 |
+  --file "$ROOT/bench/with-tools.xml" "-Dheapsampler.root=$ROOT" \
+  "-Dheapsampler.stockJdk=$stock_jdk" verify 2>&1 |
   tee "$work/maven.log" | grep --line-buffered -E '^\[(ERROR|WARNING)\]|Tests run:|Building .*\]$' ||
   status=$?
 
