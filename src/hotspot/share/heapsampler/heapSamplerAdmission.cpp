@@ -1,0 +1,44 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "heapsampler/heapSamplerAdmission.hpp"
+#include "runtime/globals.hpp"
+
+#include <math.h>
+
+HeapSampler::Admission::Admission(Memory& memory) :
+  _memory(memory),
+  _capacity(MIN2(HeapSamplingMaxMemory / (2 * K), 32 * K)),
+  _candidates(nullptr) {}
+
+HeapSampler::Admission::~Admission() {
+  _memory.free(_candidates, _capacity * sizeof(Candidate));
+}
+
+bool HeapSampler::Admission::admits(uint64_t hash) {
+  if (_memory.has_room()) {
+    return true;
+  }
+  const double doublings = 20;
+  const uint32_t required = (uint32_t)exp2(floor(doublings * Memory::reserve_used()));
+  if (_candidates == nullptr) {
+    _candidates = _memory.allocate_zeroed<Candidate>(_capacity);
+    if (_candidates == nullptr) {
+      return false;
+    }
+  }
+  // A majority vote: a frequent candidate holds its place against a stream of rare ones.
+  Candidate& candidate = _candidates[(uint32_t)hash % _capacity];
+  const uint32_t tag = (uint32_t)(hash >> 32);
+  if (candidate.tag != tag && candidate.sightings > 1) {
+    candidate.sightings /= 2;
+  } else {
+    candidate = {tag, candidate.tag == tag ? candidate.sightings + 1 : 1};
+    if (candidate.sightings >= required) {
+      candidate = {};
+      return true;
+    }
+  }
+  _memory.set_ran_short();
+  return false;
+}

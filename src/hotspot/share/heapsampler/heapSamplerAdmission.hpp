@@ -1,0 +1,30 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SHARE_HEAPSAMPLER_HEAPSAMPLERADMISSION_HPP
+#define SHARE_HEAPSAMPLER_HEAPSAMPLERADMISSION_HPP
+
+#include "heapsampler/heapSamplerMemory.hpp"
+
+// Decides what may enter the tables once they live on their reserve. A newcomer must be
+// seen repeatedly, and the more often the less of the reserve is left. An endless stream
+// of stacks or classes that each appear a few times thus stops draining the reserve,
+// while a leak that starts late keeps coming back until it is let in.
+class HeapSampler::Admission {
+  struct Candidate {
+    uint32_t tag;
+    uint32_t sightings;
+  };
+
+  Memory& _memory;
+  const size_t _capacity;
+  Candidate* _candidates;
+
+public:
+  explicit Admission(Memory& memory);
+  ~Admission();
+
+  bool admits(uint64_t hash);
+};
+
+#endif // SHARE_HEAPSAMPLER_HEAPSAMPLERADMISSION_HPP

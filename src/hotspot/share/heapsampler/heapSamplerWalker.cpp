@@ -1,0 +1,98 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "heapsampler/heapSamplerWalker.hpp"
+#include "memory/resourceArea.hpp"
+#include "oops/method.inline.hpp"
+#include "runtime/handles.inline.hpp"
+
+volatile uint HeapSampler::Walker::_global_epoch = 0;
+
+HeapSampler::Walker::Walker(Names& names, Memory& memory, uint depth) :
+  _names(names),
+  _cache(memory),
+  _max_depth(depth),
+  _epoch(0),
+  _depth(0),
+  _unchanged(0),
+  _found_count(0),
+  _found_other(false),
+  _uncached(),
+  _step_count(0) {
+  _hashes[0] = Hash::seed;
+}
+
+void HeapSampler::Walker::walk(JavaThread* thread) {
+  // What is on the stack now was loaded after any address that it uses was freed.
+  const uint epoch = Atomic::load_acquire(&_global_epoch);
+  if (epoch != _epoch) {
+    _epoch = epoch;
+    _cache.clear();
+    _step_count = 0;
+  }
+  if (walk_fast(thread)) {
+    verify(thread);
+  } else {
+    walk_portably(thread);
+  }
+}
+
+void HeapSampler::Walker::walk_portably(JavaThread* thread) {
+  ResourceMark rm(thread);
+  HandleMark hm(thread);
+  _step_count = 0;
+  _found_count = 0;
+  for_each_java_frame(thread, [&](Method* method, int bci) {
+    const uint64_t key = FrameCache::portable_key(method->code_base() + bci);
+    _found[_found_count++] = _cache.id(key, [&] { return _names.frame_id(method, bci); });
+    return _found_count <= _max_depth;
+  });
+  commit(0);
+}
+
+// The new stack is the outermost `kept` frames of the last one, and then those found.
+void HeapSampler::Walker::commit(uint kept) {
+  uint count = _found_count;
+  if (count > _max_depth) {
+    assert(kept == 0, "a truncated stack has a new root");
+    _found[_max_depth] = Names::truncated;
+    count = _max_depth + 1;
+  } else if (count + kept == 0) {
+    _found[count++] = Names::no_java_frame;
+  }
+  uint depth = kept;
+  for (; count > 0 && depth < _depth && _frames[depth] == _found[count - 1]; count--) {
+    depth++;
+  }
+  _unchanged = depth;
+  for (uint64_t hash = _hashes[depth]; count > 0; count--) {
+    const uint32_t frame = _found[count - 1];
+    hash = Hash::add(hash, frame);
+    _frames[depth++] = frame;
+    _hashes[depth] = hash;
+  }
+  _depth = depth;
+}
+
+#ifdef ASSERT
+void HeapSampler::Walker::verify(JavaThread* thread) const {
+  ResourceMark rm(thread);
+  HandleMark hm(thread);
+  uint seen = 0;
+  for_each_java_frame(thread, [&](Method* method, int bci) {
+    if (++seen <= _max_depth) {
+      assert(seen <= java_depth(), "the fast walk missed %s", method->external_name());
+      const uint32_t id = _frames[_depth - seen];
+      if (id != Names::other) {
+        const Names::Frame& frame = _names.frame(id);
+        assert(_names.method(frame.method).method == method && frame.bci == Names::shown_bci(method, bci),
+               "the fast walk found %s@%d for %s@%d",
+               _names.string(_names.method(frame.method).name), frame.bci, method->external_name(), bci);
+      }
+    }
+    return seen <= _max_depth;
+  });
+  assert(MIN2(seen, _max_depth) == java_depth(), "the fast walk found %u frames for %u", java_depth(), seen);
+  assert((seen > _max_depth) == (_frames[0] == Names::truncated), "wrong root");
+}
+#endif // ASSERT
