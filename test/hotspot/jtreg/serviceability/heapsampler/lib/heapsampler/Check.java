@@ -12,7 +12,7 @@ import java.util.function.BooleanSupplier;
 /** Assertions. */
 public final class Check {
   /** Only a failing test waits this long. */
-  private static final Duration PATIENCE = Duration.ofSeconds(120);
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
 
   private Check() {}
 

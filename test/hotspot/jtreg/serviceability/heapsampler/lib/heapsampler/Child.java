@@ -45,7 +45,7 @@ public final class Child implements AutoCloseable {
         .flatMap(key -> Stream.of(System.getProperty(key, "").split("\\s+")))
         .filter(option -> !option.isEmpty())
         .forEach(command::add);
-    command.addAll(List.of("-cp", System.getProperty("java.class.path")));
+    command.addAll(List.of("-cp", System.getProperty("test.class.path")));
     command.addAll(List.of(arguments));
     return command;
   }
