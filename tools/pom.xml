@@ -22,6 +22,10 @@
   <modules>
     <module>api</module>
     <module>analysis</module>
+    <module>cli</module>
+    <module>agent</module>
+    <module>jmh</module>
+    <module>junit</module>
   </modules>
 
   <properties>
@@ -31,6 +35,7 @@
     <!-- The checkout, and the JDK with the sampler that the tests drive. -->
     <heapsampler.root>${maven.multiModuleProjectDirectory}/..</heapsampler.root>
     <heapsampler.jdk>${heapsampler.root}/build/jdk</heapsampler.jdk>
+    <javadoc.skip>true</javadoc.skip>
     <protobuf.version>4.36.2</protobuf.version>
     <junit.version>5.14.5</junit.version>
     <assertj.version>3.27.7</assertj.version>
@@ -110,6 +115,26 @@
           </configuration>
         </plugin>
         <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <skip>${javadoc.skip}</skip>
+            <doclint>all,-missing</doclint>
+            <failOnWarnings>true</failOnWarnings>
+            <quiet>true</quiet>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <excludePackageNames>org.heapsampler.pprof</excludePackageNames>
+            <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.5.0</version>
         </plugin>
@@ -140,6 +165,9 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <javadoc.skip>false</javadoc.skip>
+      </properties>
       <build>
         <plugins>
           <plugin>

@@ -1,0 +1,56 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+package org.heapsampler.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.heapsampler.analysis.CollapsedStacks;
+import org.heapsampler.api.Profile;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "convert", description = "Prints folded stacks, for other flame graph tools.")
+final class ConvertCommand implements Callable<Integer> {
+  private final Console console;
+
+  @Parameters(paramLabel = "FILE", arity = "1..*", description = "Profiles, or folders of them.")
+  List<Path> files = List.of();
+
+  @Option(
+      names = "--to",
+      required = true,
+      paramLabel = "FORMAT",
+      converter = FormatName.class,
+      description = "collapsed")
+  Format format = Format.COLLAPSED;
+
+  @Mixin TypeOption typeOption = new TypeOption();
+
+  enum Format {
+    COLLAPSED
+  }
+
+  static final class FormatName implements ITypeConverter<Format> {
+    @Override
+    public Format convert(String text) {
+      return Values.choice(Format.class, text);
+    }
+  }
+
+  ConvertCommand(Console console) {
+    this.console = console;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    List<Profile> profiles = Inputs.latest(files);
+    CollapsedStacks.write(profiles, typeOption.of(profiles), console.out());
+    return ExitCode.OK;
+  }
+}

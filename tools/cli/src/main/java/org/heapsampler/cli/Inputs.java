@@ -1,0 +1,79 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+package org.heapsampler.cli;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.heapsampler.analysis.Recordings;
+import org.heapsampler.api.Profile;
+
+/** Reads the files and folders that a command is given. */
+final class Inputs {
+  private static final Pattern PROFILE_NAME =
+      Pattern.compile("(?is)[^.].*\\.(pb|pprof|prof)(\\.gz)?");
+
+  private Inputs() {}
+
+  /** Returns the latest profile of each recording. */
+  static List<Profile> latest(List<Path> paths) throws IOException {
+    return read(paths, Recordings.keepingLatest());
+  }
+
+  /** Returns every profile, the earlier ones of a recording without their history rows. */
+  static List<Profile> series(List<Path> paths) throws IOException {
+    return read(paths, Recordings.keepingSeries());
+  }
+
+  private static List<Profile> read(List<Path> paths, Recordings recordings) throws IOException {
+    for (Path path : paths) {
+      if (Files.isDirectory(path)) {
+        readFolder(path, recordings);
+      } else {
+        recordings.add(Profile.read(path));
+      }
+    }
+    return recordings.profiles();
+  }
+
+  private static void readFolder(Path folder, Recordings recordings) throws IOException {
+    boolean found = false;
+    for (Path file : list(folder, PROFILE_NAME)) {
+      try {
+        recordings.add(Profile.read(file));
+        found = true;
+      } catch (NoSuchFileException expected) {
+        // A running JVM thins out its series while we read it.
+      }
+    }
+    if (!found) {
+      throw new IOException(folder + ": the folder has no profiles (*.pb.gz, *.pb or *.pprof)");
+    }
+  }
+
+  static boolean isNamedLikeProfile(Path file) {
+    return PROFILE_NAME.matcher(String.valueOf(file.getFileName())).matches();
+  }
+
+  /** Returns the files whose names match, in order. */
+  static List<Path> list(Path folder, Pattern name) throws IOException {
+    List<Path> files = new ArrayList<>();
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
+      for (Path entry : entries) {
+        if (name.matcher(entry.getFileName().toString()).matches() && Files.isRegularFile(entry)) {
+          files.add(entry);
+        }
+      }
+    } catch (AccessDeniedException e) {
+      throw new IOException(folder + ": permission denied", e);
+    }
+    files.sort(null);
+    return files;
+  }
+}

@@ -1,0 +1,129 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+package org.heapsampler.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import org.heapsampler.analysis.Grouping;
+import org.heapsampler.analysis.MissingDataException;
+import org.heapsampler.api.HeapSamplerException;
+import org.heapsampler.api.SampleType;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point: picks the command, and turns failures into one line and an exit status. */
+@Command(
+    name = "heapsampler",
+    description = "Shows where a Java program's memory goes, and what leaks.",
+    footer = {
+      "",
+      "A FILE may be a folder of profiles. To begin:",
+      "  heapsampler run -- java -jar app.jar",
+    })
+public final class Main {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(names = "--version", versionHelp = true, description = "Show the version.")
+  boolean version;
+
+  private Main() {}
+
+  /** Exits with 0, with 1 for a failed check or failed work, or with 2 for wrong usage. */
+  public static void main(String[] args) {
+    Interruption.exit(execute(args, writer(FileDescriptor.out), writer(FileDescriptor.err)));
+  }
+
+  static int execute(String[] args, Writer out, Writer err) {
+    Console console = new Console(out, err);
+    CommandLine line = new CommandLine(new Main());
+    for (Object command :
+        List.of(
+            new CommandLine(new RunCommand(console)).setStopAtPositional(true),
+            new RecordCommand(console),
+            new TopCommand(console),
+            new LeaksCommand(console),
+            new DiffCommand(console),
+            new ReportCommand(console),
+            new ConvertCommand(console))) {
+      line.addSubcommand(command);
+    }
+    line.getCommandSpec()
+        .version("heapsampler " + Main.class.getPackage().getImplementationVersion());
+    line.setExpandAtFiles(false)
+        .setOut(new PrintWriter(out))
+        .setErr(new PrintWriter(err))
+        .registerConverter(SampleType.class, text -> Values.choice(SampleType.class, text))
+        .registerConverter(Grouping.class, text -> Values.choice(Grouping.class, text))
+        .registerConverter(Duration.class, Values::duration)
+        .registerConverter(GrowthLimit.class, GrowthLimit::parse)
+        .setParameterExceptionHandler((e, unused) -> wrongUsage(e, console))
+        .setExecutionExceptionHandler((e, command, parsed) -> failed(e, console));
+
+    if (args.length == 0) {
+      line.usage(line.getErr());
+      return ExitCode.USAGE;
+    }
+    try {
+      int status = line.execute(args);
+      out.flush();
+      return status;
+    } catch (IOException e) {
+      return failed(e, console);
+    } catch (OutOfMemoryError e) {
+      console.error("not enough memory for these profiles; give fewer, or use a larger machine");
+      return ExitCode.SOFTWARE;
+    }
+  }
+
+  private static int wrongUsage(ParameterException e, Console console) {
+    console.error(String.valueOf(e.getMessage()));
+    UnmatchedArgumentException.printSuggestions(e, e.getCommandLine().getErr());
+    console.note("See `" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
+    return ExitCode.USAGE;
+  }
+
+  private static int failed(Exception e, Console console) {
+    if ("Broken pipe".equals(e.getMessage())) {
+      return ExitCode.SOFTWARE; // The reader, such as `head`, has seen enough.
+    }
+    boolean expected =
+        e instanceof IOException
+            || e instanceof HeapSamplerException
+            || e instanceof MissingDataException;
+    console.error(
+        expected
+            ? String.valueOf(e.getMessage())
+            : "internal error: "
+                + e
+                + " at "
+                + Arrays.stream(e.getStackTrace())
+                    .findFirst()
+                    .map(Object::toString)
+                    .orElse("an unknown place"));
+    return ExitCode.SOFTWARE;
+  }
+
+  private static Writer writer(FileDescriptor stream) {
+    return new BufferedWriter(new OutputStreamWriter(new FileOutputStream(stream), UTF_8));
+  }
+}

@@ -1,0 +1,100 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+package org.heapsampler.cli;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.heapsampler.api.Profile;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/**
+ * The two halves of {@code run} that are not the command itself. The launcher calls this once
+ * before it, for a plan, and once after it, with its exit status.
+ */
+@Command(
+    name = "run",
+    showEndOfOptionsDelimiterInUsageHelp = true,
+    description = "Runs a command on this JDK, and profiles each JVM that it starts.")
+final class RunCommand implements Callable<Integer> {
+  private final Console console;
+
+  /** Tells the launcher that the output is a plan: the command's length, and the JVM's options. */
+  private static final int PLANNED = 100;
+
+  @Parameters(paramLabel = "COMMAND", arity = "1..*", description = "java, mvn, a script...")
+  List<String> command = List.of();
+
+  @Option(
+      names = "--save-every",
+      paramLabel = "TIME",
+      description = "How often to save, so that a crash leaves a profile. Default: 10s.")
+  Duration saveEvery = Duration.ofSeconds(10);
+
+  @Mixin SamplingOptions sampling = new SamplingOptions();
+
+  RunCommand(Console console) {
+    this.console = console;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    String id = System.getProperty("heapsampler.run.id");
+    if (id == null) {
+      console.error("`run` needs the launcher, bin/heapsampler");
+      return ExitCode.USAGE;
+    }
+    RunFiles files = new RunFiles(sampling.name(), id);
+    Integer status = Integer.getInteger("heapsampler.run.status");
+    if (status == null) {
+      return plan(files);
+    }
+    summarise(files.collect(), status);
+    return ExitCode.OK;
+  }
+
+  private int plan(RunFiles files) throws IOException {
+    String file = files.prepare();
+    String options =
+        "name=run,rate=%d,paths=%b,threads=%b,interval=%dms,file=%s"
+            .formatted(
+                sampling.rate,
+                sampling.paths,
+                sampling.threads,
+                Math.max(10, saveEvery.toMillis()),
+                file);
+    console.out().write(command.size() + " " + options + "\n");
+    return PLANNED;
+  }
+
+  /** Prints on standard error, since standard output is the command's. */
+  private void summarise(List<RunFiles.Written> written, int status) {
+    if (written.isEmpty()) {
+      if (status > 128) {
+        console.error(
+            "no profile: the command was killed or crashed before its first save. --save-every 1s saves sooner.");
+      } else if (status != 126 && status != 127) {
+        console.error(
+            "no profile: the command started no JVM of this JDK, or the JVM crashed or is still running. Call `java` by that name, or through JAVA_HOME.");
+      }
+      return;
+    }
+    List<Profile> profiles =
+        written.stream().filter(RunFiles.Written::telling).map(RunFiles.Written::profile).toList();
+    console.notes(Text.summary(profiles));
+    for (RunFiles.Written one : written) {
+      boolean unfinished = one.profile().comments("trigger").contains("interval");
+      console.note(
+          "Wrote "
+              + one.file().toAbsolutePath().normalize()
+              + (unfinished
+                  ? " (the last save: the JVM crashed, was killed or is still running)"
+                  : ""));
+    }
+  }
+}

@@ -1,0 +1,206 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+package org.heapsampler.cli;
+
+import static org.heapsampler.api.SampleType.ALLOC_SPACE;
+import static org.heapsampler.api.SampleType.INUSE_SPACE;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import org.heapsampler.analysis.Caveats;
+import org.heapsampler.analysis.ClassSummary;
+import org.heapsampler.analysis.Diff;
+import org.heapsampler.analysis.Estimate;
+import org.heapsampler.analysis.Grouping;
+import org.heapsampler.analysis.Leaks;
+import org.heapsampler.analysis.Suspect;
+import org.heapsampler.analysis.Top;
+import org.heapsampler.analysis.Units;
+import org.heapsampler.api.Frame;
+import org.heapsampler.api.Profile;
+import org.heapsampler.api.SampleType;
+
+/** The results as lines for a terminal. */
+final class Text {
+  private static final int SUMMARY_ROWS = 5;
+  private static final int SUMMARY_SUSPECTS = 2;
+  private static final int CALLERS_SHOWN = 3;
+
+  private Text() {}
+
+  /** What {@code run} and {@code record} end with. */
+  static List<String> summary(List<Profile> profiles) {
+    List<String> lines = new ArrayList<>();
+    for (SampleType type : List.of(ALLOC_SPACE, INUSE_SPACE)) {
+      lines.add("");
+      lines.addAll(
+          top(Top.of(profiles, type, Grouping.CALLER), type, Grouping.CALLER, SUMMARY_ROWS));
+    }
+    Leaks leaks = Leaks.of(profiles);
+    lines.add("");
+    if (!leaks.suspects().isEmpty()) {
+      lines.addAll(leaks(leaks, SUMMARY_SUSPECTS));
+      lines.add("");
+    }
+    lines.addAll(Caveats.of(profiles));
+    return lines;
+  }
+
+  static List<String> top(Top top, SampleType type, Grouping grouping, int limit) {
+    if (top.entries().isEmpty()) {
+      return List.of(type + ": nothing was sampled");
+    }
+    TextTable table = new TextTable(heading(type), "MARGIN", "SHARE", grouping.name());
+    for (Top.Entry entry : first(top.entries(), limit)) {
+      long value = entry.estimate().value();
+      String detail = entry.detail();
+      table.add(
+          Units.of(type, value),
+          margin(type, entry.estimate().margin()),
+          Units.percent(value, top.total().value()),
+          detail.isEmpty() ? entry.name() : entry.name() + "  " + detail);
+    }
+    List<String> lines = new ArrayList<>();
+    lines.add(type + ": " + estimate(type, top.total()) + " in all");
+    lines.addAll(table.lines());
+    addRest(lines, top.entries(), limit, type, entry -> entry.estimate().value());
+    return lines;
+  }
+
+  static List<String> classes(List<ClassSummary> classes, SampleType type, int limit) {
+    TextTable table =
+        new TextTable(
+            type.name(),
+            "MARGIN",
+            "SHARE",
+            "ALLOCATED",
+            "OBJECTS",
+            "LIVE",
+            "OBJECTS",
+            "YOUNGEST",
+            "MEDIAN",
+            "OLDEST",
+            "CLASS");
+    long total = classes.stream().mapToLong(summary -> summary.estimate().value()).sum();
+    for (ClassSummary summary : first(classes, limit)) {
+      table.add(
+          Units.of(type, summary.estimate().value()),
+          margin(type, summary.estimate().margin()),
+          Units.percent(summary.estimate().value(), total),
+          Units.bytes(summary.allocatedBytes()),
+          Units.count(summary.allocatedObjects()),
+          Units.bytes(summary.liveBytes()),
+          Units.count(summary.liveObjects()),
+          age(summary, ClassSummary.Ages::youngest),
+          age(summary, ClassSummary.Ages::median),
+          age(summary, ClassSummary.Ages::oldest),
+          summary.name());
+    }
+    List<String> lines = new ArrayList<>(table.lines());
+    addRest(lines, classes, limit, type, summary -> summary.estimate().value());
+    return lines;
+  }
+
+  static List<String> diff(Diff diff, SampleType type, Grouping grouping, int limit) {
+    Diff.Entry total = diff.total();
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "%s: %s -> %s, %s %s%s"
+            .formatted(
+                type,
+                Units.of(type, total.before()),
+                Units.of(type, total.after()),
+                signed(type, total.change()),
+                margin(type, total.margin()),
+                total.significant() ? "" : " (noise)"));
+    TextTable table = new TextTable("CHANGE", "MARGIN", "BEFORE", "AFTER", "", grouping.name());
+    for (Diff.Entry entry : first(diff.entries(), limit)) {
+      table.add(
+          signed(type, entry.change()),
+          margin(type, entry.margin()),
+          Units.of(type, entry.before()),
+          Units.of(type, entry.after()),
+          !entry.significant() ? "noise" : entry.change() > 0 ? "grew" : "shrank",
+          entry.name());
+    }
+    lines.addAll(table.lines());
+    addRest(lines, diff.entries(), limit, type, Diff.Entry::change);
+    if (diff.entries().stream().noneMatch(Diff.Entry::significant)) {
+      lines.add("No " + grouping + " changed by more than the noise.");
+    }
+    return lines;
+  }
+
+  static List<String> leaks(Leaks leaks, int limit) {
+    List<Suspect> suspects = leaks.suspects();
+    List<String> lines = new ArrayList<>();
+    int rank = 0;
+    for (Suspect suspect : first(suspects, limit)) {
+      lines.add(
+          "%d. %s leak: %s of %s"
+              .formatted(
+                  ++rank,
+                  suspect.strong() ? "Likely" : "Possible",
+                  estimate(INUSE_SPACE, suspect.reachable()),
+                  String.join(", ", first(suspect.classes(), 3))));
+      lines.add("   allocated at  " + suspect.site());
+      suspect.stack().stream()
+          .map(Frame::toString)
+          .dropWhile(frame -> !frame.equals(suspect.site()))
+          .skip(1)
+          .limit(CALLERS_SHOWN)
+          .forEach(frame -> lines.add("     called by   " + frame));
+      suspect
+          .holder()
+          .ifPresent(
+              holder -> {
+                lines.add("   held by       " + holder.field());
+                lines.add("     path        " + String.join(" -> ", holder.path()));
+              });
+      suspect.evidence().forEach(reason -> lines.add("   evidence      " + reason));
+      lines.add("");
+    }
+    addRest(lines, suspects, limit, INUSE_SPACE, suspect -> suspect.reachable().value());
+    if (suspects.isEmpty() && leaks.judged()) {
+      lines.add("No site keeps accumulating objects.");
+    }
+    lines.addAll(leaks.notes());
+    if (!suspects.isEmpty() && suspects.stream().allMatch(suspect -> suspect.holder().isEmpty())) {
+      lines.add("Record with --paths to see what keeps the objects alive.");
+    }
+    return lines;
+  }
+
+  private static <T> List<T> first(List<T> items, int limit) {
+    return items.subList(0, Math.min(limit, items.size()));
+  }
+
+  private static <T> void addRest(
+      List<String> lines, List<T> items, int limit, SampleType type, ToLongFunction<T> value) {
+    if (items.size() > limit) {
+      long rest = items.stream().skip(limit).mapToLong(value).sum();
+      lines.add("and " + Units.count(items.size() - limit) + " more: " + Units.of(type, rest));
+    }
+  }
+
+  private static String age(ClassSummary summary, ToLongFunction<ClassSummary.Ages> which) {
+    return summary.ages().map(ages -> Units.millis(which.applyAsLong(ages))).orElse("-");
+  }
+
+  private static String heading(SampleType type) {
+    return type.countsBytes() ? "BYTES" : "OBJECTS";
+  }
+
+  private static String estimate(SampleType type, Estimate estimate) {
+    return Units.of(type, estimate.value()) + " " + margin(type, estimate.margin());
+  }
+
+  private static String margin(SampleType type, long margin) {
+    return "± " + Units.of(type, margin);
+  }
+
+  private static String signed(SampleType type, long value) {
+    return (value > 0 ? "+" : "") + Units.of(type, value);
+  }
+}

@@ -1,0 +1,75 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+package org.heapsampler.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.heapsampler.analysis.Caveats;
+import org.heapsampler.analysis.ClassSummary;
+import org.heapsampler.analysis.Grouping;
+import org.heapsampler.analysis.Json;
+import org.heapsampler.analysis.Top;
+import org.heapsampler.api.Profile;
+import org.heapsampler.api.SampleType;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "top", description = "Lists the largest sites, each with its margin of error.")
+final class TopCommand implements Callable<Integer> {
+  private final Console console;
+
+  @Parameters(paramLabel = "FILE", arity = "1..*", description = "Profiles, or folders of them.")
+  List<Path> files = List.of();
+
+  @Option(
+      names = "--by",
+      paramLabel = "GROUP",
+      description =
+          "${COMPLETION-CANDIDATES}. Default: caller, the innermost line outside the JDK.")
+  Grouping grouping = Grouping.CALLER;
+
+  @Mixin TypeOption typeOption = new TypeOption();
+
+  @Mixin ListingOptions listing = new ListingOptions();
+
+  TopCommand(Console console) {
+    this.console = console;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    List<Profile> profiles = Inputs.latest(files);
+    SampleType type = typeOption.of(profiles, grouping);
+    if (grouping == Grouping.CLASS) {
+      printClasses(ClassSummary.of(profiles, type), type);
+    } else {
+      printTop(Top.of(profiles, type, grouping), type);
+    }
+    console.notes(Caveats.of(profiles));
+    return ExitCode.OK;
+  }
+
+  private void printClasses(List<ClassSummary> classes, SampleType type) throws IOException {
+    if (listing.json) {
+      console.print(Json.array(classes, listing.limit(), Json::of));
+    } else {
+      console.print(Text.classes(classes, type, listing.limit()));
+    }
+  }
+
+  private void printTop(Top top, SampleType type) throws IOException {
+    if (listing.json) {
+      console.print(Json.array(top.entries(), listing.limit(), entry -> Json.of(entry, top)));
+    } else {
+      console.print(Text.top(top, type, grouping, listing.limit()));
+    }
+    if (top.entries().isEmpty() && type == SampleType.INUSE_SPACE) {
+      console.note("No sample has survived a collection. --type alloc_space shows all of them.");
+    }
+  }
+}
