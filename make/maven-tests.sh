@@ -10,7 +10,8 @@ source "$(dirname "$0")/common.sh"
 
 work=$1
 
-"$SCRIPTS/packages.sh" maven:mvn npm:npm golang-go:go chromium:chromium
+"$SCRIPTS/packages.sh" maven:mvn npm:npm golang-go:go chromium:chromium \
+  chromium-driver:chromedriver util-linux:setpriv
 stock_jdk=$("$SCRIPTS/boot-jdk.sh")
 
 # Surefire starts each test case, and the reason why it did not pass, on a line of its own.
