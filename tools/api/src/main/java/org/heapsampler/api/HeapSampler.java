@@ -2,11 +2,14 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.api;
 
+import java.lang.management.ManagementFactory;
 import java.util.HexFormat;
 import java.util.concurrent.ThreadLocalRandom;
+import javax.management.MBeanServer;
+import javax.management.MBeanServerConnection;
 
 /**
- * The heap sampler of one JVM: this one, or another on this machine.
+ * The heap sampler of one JVM: this one, another on this machine, or one reached through JMX.
  *
  * <pre>{@code
  * try (Recording recording = HeapSampler.inThisJvm().start(RecordingOptions.defaults())) {
@@ -27,7 +30,20 @@ public final class HeapSampler {
 
   /** Returns the sampler of this JVM, or says how to get a JVM that has one. */
   public static HeapSampler inThisJvm() {
-    return checked(new MBeanTransport());
+    return connect(ManagementFactory.getPlatformMBeanServer());
+  }
+
+  /**
+   * Returns the sampler of the JVM whose DiagnosticCommand MBean this server holds, such as one on
+   * another machine, reached through JMX. The connection stays the caller's to close.
+   */
+  public static HeapSampler connect(MBeanServerConnection server) {
+    String jvm =
+        server instanceof MBeanServer
+            ? "This JVM (Java %s in %s)"
+                .formatted(Runtime.version(), System.getProperty("java.home"))
+            : "The JVM behind the JMX connection";
+    return checked(new MBeanTransport(server, jvm));
   }
 
   /**

@@ -18,6 +18,7 @@ import com.google.protobuf.WireFormat;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.function.Consumer;
 import org.heapsampler.pprof.Pprof;
 
 /**
@@ -33,16 +34,53 @@ final class PprofDecoder {
   private static final int NUMBER = WireFormat.WIRETYPE_VARINT;
   private static final int BYTES = WireFormat.WIRETYPE_LENGTH_DELIMITED;
 
+  private static final int SAMPLE_TAG = SAMPLE_FIELD_NUMBER << 3 | BYTES;
+
   private final CodedInputStream in;
   private final ProfileAssembler assembler = new ProfileAssembler();
 
-  private PprofDecoder(InputStream content) {
+  private interface FieldReader {
+    void read(int tag) throws IOException;
+  }
+
+  PprofDecoder(InputStream content) {
     in = CodedInputStream.newInstance(content);
   }
 
-  static Profile decode(InputStream content) throws IOException {
+  Profile readProfile() throws IOException {
+    readAll(this::readField);
+    return assembler.assemble();
+  }
+
+  /** Reads everything but the samples. */
+  ProfileAssembler.Tables readTables() throws IOException {
+    readAll(
+        tag -> {
+          if (tag == SAMPLE_TAG) {
+            in.skipField(tag);
+          } else {
+            readField(tag);
+          }
+        });
+    return assembler.new Tables();
+  }
+
+  /** Reads only the samples, of a message that {@link #readTables} has been through. */
+  void readRows(ProfileAssembler.Tables tables, Consumer<Row> action) throws IOException {
+    readAll(
+        tag -> {
+          if (tag == SAMPLE_TAG) {
+            byte[] sample = in.readRawBytes(readLength());
+            action.accept(tables.passingRowOf(Pprof.Sample.parseFrom(sample)));
+          } else {
+            in.skipField(tag);
+          }
+        });
+  }
+
+  private void readAll(FieldReader reader) throws IOException {
     try {
-      return new PprofDecoder(content).readAll();
+      readWithinLimits(reader);
     } catch (InvalidProtocolBufferException e) {
       // The library tells its failures apart by message alone.
       throw String.valueOf(e.getMessage()).contains("ended unexpectedly")
@@ -51,10 +89,10 @@ final class PprofDecoder {
     }
   }
 
-  private Profile readAll() throws IOException {
+  private void readWithinLimits(FieldReader reader) throws IOException {
     int fields = 0;
     for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
-      readField(tag);
+      reader.read(tag);
       if (in.getTotalBytesRead() > MAX_BYTES) {
         throw ProfileFormatException.tooLarge(MAX_BYTES_TEXT);
       }
@@ -62,15 +100,13 @@ final class PprofDecoder {
         throw ProfileFormatException.tooLarge("8 million rows, frames and names");
       }
     }
-    return assembler.assemble();
   }
 
   private void readField(int tag) throws IOException {
     switch (tag) {
       case SAMPLE_TYPE_FIELD_NUMBER << 3 | BYTES ->
           assembler.addType(Pprof.ValueType.parseFrom(readBytes()));
-      case SAMPLE_FIELD_NUMBER << 3 | BYTES ->
-          assembler.addSample(Pprof.Sample.parseFrom(readBytes()));
+      case SAMPLE_TAG -> assembler.addSample(Pprof.Sample.parseFrom(readBytes()));
       case LOCATION_FIELD_NUMBER << 3 | BYTES ->
           assembler.addLocation(Pprof.Location.parseFrom(readBytes()));
       case FUNCTION_FIELD_NUMBER << 3 | BYTES ->
@@ -100,11 +136,16 @@ final class PprofDecoder {
   }
 
   private byte[] readBytes() throws IOException {
+    int length = readLength();
+    assembler.reserve(length);
+    return in.readRawBytes(length);
+  }
+
+  private int readLength() throws IOException {
     int length = in.readRawVarint32();
     if (length < 0 || length > MAX_FIELD_BYTES) {
       throw ProfileFormatException.damaged("one entry claims more than 4 MiB");
     }
-    assembler.reserve(length);
-    return in.readRawBytes(length);
+    return length;
   }
 }

@@ -54,6 +54,10 @@ final class ProfileAssembler {
   }
 
   void addSample(Pprof.Sample sample) throws ProfileFormatException {
+    samples.add(pendingOf(sample));
+  }
+
+  private Pending pendingOf(Pprof.Sample sample) throws ProfileFormatException {
     int[] slots = new int[sample.getLocationIdCount()];
     long[] values = new long[sample.getValueCount()];
     long[] labels = new long[sample.getLabelCount() * LABEL_WORDS];
@@ -70,7 +74,7 @@ final class ProfileAssembler {
       labels[i + 1] = label.getStr();
       labels[i + 2] = label.getNum();
     }
-    samples.add(new Pending(slots, values, labels));
+    return new Pending(slots, values, labels);
   }
 
   void addLocation(Pprof.Location location) throws ProfileFormatException {
@@ -108,22 +112,55 @@ final class ProfileAssembler {
   }
 
   Profile assemble() throws ProfileFormatException {
-    List<SampleType> types = new ArrayList<>();
-    int[] ordinalOfColumn = resolveTypes(types);
-    List<Frame> frames = new ArrayList<>();
-    int[] firstFrameOfSlot = resolveFrames(frames);
-    List<Frame> sharedFrames = Collections.unmodifiableList(frames);
-
+    Tables tables = new Tables();
     List<Row> rows = new ArrayList<>(samples.size());
     for (int i = 0; i < samples.size(); i++) {
-      Pending sample = Objects.requireNonNull(samples.set(i, null));
+      rows.add(tables.rowOf(Objects.requireNonNull(samples.set(i, null))));
+    }
+    return tables.profileOf(rows);
+  }
+
+  /** Everything but the samples, joined up. Made once all of it has been read. */
+  final class Tables {
+    private final List<SampleType> types = new ArrayList<>();
+    private final int[] ordinalOfColumn;
+    private final List<Frame> frames;
+    private final int[] firstFrameOfSlot;
+
+    Tables() throws ProfileFormatException {
+      ordinalOfColumn = resolveTypes(types);
+      List<Frame> resolved = new ArrayList<>();
+      firstFrameOfSlot = resolveFrames(resolved);
+      frames = Collections.unmodifiableList(resolved);
+    }
+
+    /** Makes a row that is not kept, and so does not count against the limit on memory. */
+    Row passingRowOf(Pprof.Sample sample) throws ProfileFormatException {
+      long reserved = memoryBytes;
+      Pending pending = pendingOf(sample);
+      if (locationSlots.size() >= firstFrameOfSlot.length) {
+        throw missingLocation();
+      }
+      Row row = rowOf(pending);
+      memoryBytes = reserved;
+      return row;
+    }
+
+    Profile profileOf(List<Row> rows) throws ProfileFormatException {
+      Instant time = Instant.ofEpochSecond(0, timeNanos);
+      return new Profile(
+          types, frames, rows, period, time, Duration.ofNanos(durationNanos), strings(comments));
+    }
+
+    private Row rowOf(Pending sample) throws ProfileFormatException {
       int[] stack = stackOf(sample.locationSlots, firstFrameOfSlot);
       long[] values = valuesOf(sample.values, ordinalOfColumn);
-      rows.add(new Row(sharedFrames, stack, values, labelsOf(sample.labels, values)));
+      return new Row(frames, stack, values, labelsOf(sample.labels, values));
     }
-    Instant time = Instant.ofEpochSecond(0, timeNanos);
-    return new Profile(
-        types, frames, rows, period, time, Duration.ofNanos(durationNanos), strings(comments));
+  }
+
+  private static ProfileFormatException missingLocation() {
+    return ProfileFormatException.damaged("a stack refers to a location that is missing");
   }
 
   /** Fills {@code types}, and returns each column's ordinal, or -1 for a type unknown to us. */
@@ -158,7 +195,7 @@ final class ProfileAssembler {
     for (int slot = 0; slot < locationSlots.size(); slot++) {
       Pprof.Location location = locations.get(slot);
       if (location == null) {
-        throw ProfileFormatException.damaged("a stack refers to a location that is missing");
+        throw missingLocation();
       }
       long address = location.getAddress();
       for (Pprof.Line line : location.getLineList()) {

@@ -30,6 +30,11 @@ final class ProfileInput {
           "<html", "an HTML page",
           "heap profile:", "Go's text output (fetch it without debug=1)");
 
+  /** One reading of a profile from start to end. */
+  interface Pass<T> {
+    T run(PprofDecoder decoder) throws IOException;
+  }
+
   private ProfileInput() {}
 
   static Profile read(Path file) throws IOException {
@@ -38,7 +43,7 @@ final class ProfileInput {
       if (Files.size(file) > PprofDecoder.MAX_BYTES) {
         throw ProfileFormatException.tooLarge(PprofDecoder.MAX_BYTES_TEXT);
       }
-      return decode(content);
+      return decode(content, PprofDecoder::readProfile);
     } catch (ProfileFormatException e) {
       throw new ProfileFormatException(file + ": " + e.getMessage());
     } catch (NoSuchFileException e) {
@@ -52,7 +57,11 @@ final class ProfileInput {
   }
 
   static Profile read(InputStream in) throws IOException {
-    return decode(unzip(in));
+    return read(in, PprofDecoder::readProfile);
+  }
+
+  static <T> T read(InputStream in, Pass<T> pass) throws IOException {
+    return decode(unzip(in), pass);
   }
 
   /** Returns the uncompressed content, once its first bytes show no other format. */
@@ -78,9 +87,9 @@ final class ProfileInput {
     }
   }
 
-  private static Profile decode(PushbackInputStream content) throws IOException {
+  private static <T> T decode(PushbackInputStream content, Pass<T> pass) throws IOException {
     try (content) {
-      return PprofDecoder.decode(content);
+      return pass.run(new PprofDecoder(content));
     } catch (EOFException | ZipException e) {
       throw explain(e);
     }

@@ -45,6 +45,11 @@ public final class RecordingOptions {
     return with("threads", Boolean.toString(labelled));
   }
 
+  /** Samples only the thread with this {@code Thread.threadId()}, which may be a virtual one. */
+  public RecordingOptions onlyThread(long threadId) {
+    return with("onlythread", Long.toString(threadId));
+  }
+
   /** Makes the JVM stop the recording by itself after this long. */
   public RecordingOptions duration(Duration duration) {
     return with("duration", duration.toMillis() + "ms");
