@@ -26,6 +26,7 @@
     <module>agent</module>
     <module>jmh</module>
     <module>junit</module>
+    <module>integration-tests</module>
   </modules>
 
   <properties>

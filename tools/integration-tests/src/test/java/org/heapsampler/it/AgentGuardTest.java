@@ -1,0 +1,185 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+package org.heapsampler.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class AgentGuardTest {
+  private static final String HEAP = "/debug/pprof/heap";
+  private static Service service;
+
+  @BeforeAll
+  static void start() throws IOException {
+    service = new Service("allowhost=Orders.test+orders", "-XX:+UseSerialGC", "-Xms256m");
+  }
+
+  @AfterAll
+  static void end() {
+    service.close();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Host: localhost:1234,            200",
+    "Host: LOCALHOST,                 200",
+    "Host: [::1]:6060,                200",
+    "Host: orders.test:6060,          200",
+    "Host: foreign.test,              403",
+    "Host: 127.0.0.1.foreign.test,    403",
+    "Host: localhost.foreign.test:80, 403",
+    "Host: 192.0.2.1,                 403",
+    "Origin: http://foreign.test,     403",
+    "Origin: http://127.0.0.1:1,      403",
+    "Origin: null,                    403",
+    "Sec-Fetch-Site: cross-site,      403",
+    "Sec-Fetch-Site: none,            200"
+  })
+  void onlyTheAgentsOwnNamesAndPagesAreServed(String header, int status) throws IOException {
+    assertThat(service.get("/status", header).status()).isEqualTo(status);
+  }
+
+  @Test
+  void aRefusedRequestChangesNothing() throws IOException {
+    assertThat(service.post("/stop", "Origin: http://foreign.test").status()).isEqualTo(403);
+    assertThat(service.get("/status", "Origin: http://" + service.authority()).body())
+        .contains("\"running\"");
+  }
+
+  @Test
+  void noRequestNamesAFile(@TempDir Path folder) throws IOException {
+    Path file = folder.resolve("profile");
+    service.post("/stop");
+    for (String query : List.of("file=", "rate=1k+file=", "rate=1k,file=", "rate=1k%0Afile=")) {
+      assertThat(service.post("/start?" + query + file).status()).as(query).isEqualTo(400);
+    }
+    assertThat(service.post("/start").status()).isEqualTo(200);
+    service.get(HEAP + "?file=" + file).profile();
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "/debug/pprof/heap?seconds=99999999999999999999, 400, 1 to 300",
+    "/debug/pprof/heap?seconds=301,                  400, 1 to 300",
+    "/debug/pprof/heap?seconds=-1,                   400, 1 to 300",
+    "/debug/pprof/heap?gc=maybe,                     400, gc must be",
+    "/debug/pprof/heap?gc=1&gc=0,                    400, twice",
+    "/debug/pprof/heap?debug=1,                      400, no text format",
+    "/debug/pprof/profile,                           404, /debug/pprof/heap"
+  })
+  void aWrongRequestIsToldWhy(String target, int status, String cause) throws IOException {
+    Service.Answer answer = service.get(target);
+    assertThat(answer.status()).isEqualTo(status);
+    assertThat(answer.body()).contains(cause);
+  }
+
+  @Test
+  void theTokenIsRequiredEverywhereAndNeverShown(@TempDir Path folder) throws Exception {
+    Path file = Files.writeString(folder.resolve("token"), "\uFEFFs3cret-Token\r\n");
+    try (Service guarded = new Service("tokenfile=" + file)) {
+      for (String target : List.of("/", "/status", HEAP, "/heap.pb.gz", "/stop", "/nothing")) {
+        assertThat(guarded.get(target).status()).as(target).isEqualTo(401);
+      }
+      for (String wrong : List.of("Bearer s3cret", "Bearer s3cret-token", "Bearer", "Basic ?")) {
+        assertThat(guarded.get("/status", "Authorization: " + wrong).status()).isEqualTo(401);
+      }
+      Service.Answer status = guarded.get("/status", "Authorization: bearer s3cret-Token");
+      assertThat(status.body()).contains("running").doesNotContain("s3cret");
+      assertThat(Service.goTop(folder, "http://me:s3cret-Token@" + guarded.authority() + HEAP))
+          .contains("Type: inuse_space");
+      assertThat(guarded.application.finish(0)).doesNotContain("s3cret");
+    }
+  }
+
+  @Test
+  void slowClientsTakeBoundedThreadsAndDoNotKeepOthersOut() throws IOException {
+    List<Socket> slow = new ArrayList<>();
+    try {
+      while (slow.size() < 150) {
+        Socket socket = service.connect();
+        slow.add(socket);
+        socket.getOutputStream().write(service.request("GET", HEAP, ""), 0, 20);
+      }
+      assertThat(service.get("/status").status()).isEqualTo(200);
+      assertThat(Integer.parseInt(service.application.ask("threads"))).isLessThan(64 + 20);
+    } finally {
+      for (Socket socket : slow) {
+        socket.close();
+      }
+    }
+  }
+
+  @Test
+  void connectionsPastTheLimitAreClosed() throws IOException {
+    List<Socket> silent = new ArrayList<>();
+    try (Service flooded = new Service("")) {
+      while (silent.size() < 400) {
+        silent.add(flooded.connect());
+      }
+      assertThat(silent.get(399).getInputStream().read()).isEqualTo(-1);
+      try (var files = Files.list(Path.of("/proc/" + flooded.application.pid() + "/fd"))) {
+        assertThat(files.count()).isLessThan(256 + 30);
+      }
+    } finally {
+      for (Socket socket : silent) {
+        socket.close();
+      }
+    }
+  }
+
+  @Test
+  void repeatedRequestsCauseAtMostOneCollectionASecondAfterTheFirstEleven() throws Exception {
+    long start = System.nanoTime();
+    List<Service.Answer> answers = new ArrayList<>();
+    while (answers.size() < 40) {
+      answers.add(service.get("/heap.pb.gz?gc=1"));
+    }
+    long allowed = 11 + (System.nanoTime() - start) / 1_000_000_000;
+
+    long collected = 0;
+    for (Service.Answer answer : answers) {
+      boolean done = answer.profile().comment("collection").orElseThrow().equals("done");
+      assertThat(answer.head().contains("heapsampler-collection: skipped")).isEqualTo(!done);
+      collected += done ? 1 : 0;
+    }
+    assertThat(collected).isBetween(1L, allowed);
+  }
+
+  @Test
+  void manyClientsAreAllServedButFewMayHoldAWindowOpen() throws Exception {
+    assertThat(atOnce(100, HEAP)).containsOnly(200);
+    assertThat(atOnce(20, HEAP + "?seconds=2")).containsOnly(200, 429);
+  }
+
+  private static List<Integer> atOnce(int clients, String target) throws Exception {
+    ExecutorService pool = Executors.newFixedThreadPool(clients);
+    try {
+      Callable<Integer> client = () -> service.get(target).status();
+      List<Integer> statuses = new ArrayList<>();
+      for (Future<Integer> status : pool.invokeAll(Collections.nCopies(clients, client))) {
+        statuses.add(status.get());
+      }
+      return statuses;
+    } finally {
+      pool.shutdown();
+    }
+  }
+}

@@ -1,0 +1,93 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+package org.heapsampler.it;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.logging.LogManager;
+
+/** The program that is profiled. It does as each line of its input says, until the input ends. */
+public final class Application {
+  static final String ANSWER = "answer: ";
+  static final int ARRAY_BYTES = 1024;
+
+  private static final int HEADER_BYTES = 16;
+  private static final List<byte[]> KEPT = new ArrayList<>();
+  static volatile Object sink;
+
+  public static final class OwnLogManager extends LogManager {}
+
+  private Application() {}
+
+  public static void main(String[] arguments) throws IOException {
+    System.setProperty("java.util.logging.manager", OwnLogManager.class.getName());
+    System.out.println(ANSWER + "ready");
+    BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    for (String line = input.readLine(); line != null; line = input.readLine()) {
+      System.out.println(ANSWER + obey(line.split(" ", -1)));
+    }
+  }
+
+  private static Object obey(String[] words) {
+    switch (words[0]) {
+      case "leak" -> leak(Integer.parseInt(words[1]));
+      case "churn" -> churn(Integer.parseInt(words[1]));
+      case "free" -> KEPT.clear();
+      case "stacks" -> {
+        for (int path = Integer.parseInt(words[1]); path < Integer.parseInt(words[2]); path++) {
+          branch(path, 20);
+        }
+      }
+      case "collections" -> {
+        return ManagementFactory.getGarbageCollectorMXBeans().stream()
+            .mapToLong(GarbageCollectorMXBean::getCollectionCount)
+            .sum();
+      }
+      case "threads" -> {
+        return Thread.getAllStackTraces().size();
+      }
+      case "resource" -> {
+        return ClassLoader.getSystemResource(words[1]) != null;
+      }
+      case "property" -> {
+        return String.valueOf(System.getProperty(words[1]));
+      }
+      case "logmanager" -> {
+        return LogManager.getLogManager().getClass().getSimpleName();
+      }
+      default -> throw new IllegalArgumentException(words[0]);
+    }
+    return "done";
+  }
+
+  private static void leak(int arrays) {
+    for (int i = 0; i < arrays; i++) {
+      KEPT.add(new byte[ARRAY_BYTES - HEADER_BYTES]);
+    }
+  }
+
+  private static void churn(int arrays) {
+    for (int i = 0; i < arrays; i++) {
+      sink = new byte[ARRAY_BYTES - HEADER_BYTES];
+    }
+  }
+
+  /** Allocates under a stack that spells out the bits of {@code path}. */
+  @SuppressWarnings("DuplicateBranches") // The two calls differ in their line.
+  private static void branch(int path, int bits) {
+    if (bits == 0) {
+      sink = new long[ARRAY_BYTES];
+    } else if (path % 2 == 0) {
+      branch(path / 2, bits - 1);
+    } else {
+      branch(path / 2, bits - 1);
+    }
+  }
+}

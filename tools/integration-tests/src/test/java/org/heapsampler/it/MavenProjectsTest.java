@@ -1,0 +1,126 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+package org.heapsampler.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.heapsampler.api.Profile;
+import org.heapsampler.api.SampleType;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The JUnit and JMH examples as a user builds them, and the JMH profiler on the latter. */
+class MavenProjectsTest {
+  private static final String TOTAL = "heapsampler.alloc.norm";
+  private static final String SITE = "heapsampler.site:example.JoinBenchmark.join(";
+
+  @TempDir static Path projects;
+  private static String mavenOutput;
+
+  @TempDir Path folder;
+
+  @BeforeAll
+  static void build() throws Exception {
+    mavenOutput = ExampleProjects.build(projects);
+  }
+
+  @Test
+  void theJUnitExamplePasses() {
+    assertThat(mavenOutput).contains("Tests run: 3, Failures: 0, Errors: 0, Skipped: 0");
+  }
+
+  @Test
+  void jmhOnAStockJvmProfilesItsForksAndAgreesWithProfGc() throws Exception {
+    jmh(
+        Build.STOCK_JDK,
+        0,
+        "-jvm " + Build.java(Build.JDK) + " -f 2 -wi 1 -w 100ms -i 2 -r 150ms -rf json",
+        "-prof heapsampler:rate=8k;top=3 -prof gc");
+
+    var results = JsonParser.parseString(Files.readString(folder.resolve("jmh-result.json")));
+    assertThat(results.getAsJsonArray()).hasSize(2);
+    for (JsonElement result : results.getAsJsonArray()) {
+      JsonObject metrics = result.getAsJsonObject().getAsJsonObject("secondaryMetrics");
+      double total = score(metrics, TOTAL);
+      // The margin is two standard deviations. Six are exceeded twice in a billion runs.
+      double bound = 3 * score(metrics, TOTAL + ":margin");
+      assertThat(total).isCloseTo(score(metrics, "gc.alloc.rate.norm"), within(bound));
+      assertThat(bound).as("small enough to catch a bias of 10%%").isLessThan(total / 10);
+
+      List<String> sites = metrics.keySet().stream().filter(k -> k.startsWith(SITE)).toList();
+      assertThat(sites).hasSize(3);
+      assertThat(sites.stream().mapToDouble(site -> score(metrics, site)).sum())
+          .isBetween(0.9 * total, 1.000001 * total);
+
+      String count = result.getAsJsonObject().getAsJsonObject("params").get("count").getAsString();
+      Profile profile = Profile.read(file("count=" + count + ".pb.gz"));
+      assertThat(profile.comment("iterations")).contains("4");
+      long operations = profile.numericComment("operations").orElseThrow();
+      assertThat((double) profile.total(SampleType.ALLOC_SPACE) / operations)
+          .isCloseTo(total, withinPercentage(10));
+      assertThat(file("count=" + count + ".html")).content().contains("JoinBenchmark.join");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"-f 1 -wf 1", "-f 0"})
+  void onlyMeasurementIterationsCount(String forks) throws Exception {
+    String output =
+        jmh(Build.JDK, 0, forks + " -bm ss -wi 3 -i 2 -p count=10", "-prof heapsampler:rate=0");
+
+    Path file = folder.resolve("heapsampler-results/example.JoinBenchmark.join-ss-count=10.pb.gz");
+    assertThat(output).contains("Profile: " + file);
+    Profile lists =
+        Profile.read(file)
+            .filter(row -> row.stack().get(0).method().equals("example.JoinBenchmark.join"));
+    assertThat(lists.total(SampleType.ALLOC_OBJECTS)).as("one list a run").isEqualTo(2);
+  }
+
+  @Test
+  void aForkedJvmWithoutTheSamplerIsRefusedBeforeAnyBenchmarkRuns() throws Exception {
+    assertThat(jmh(Build.JDK, 1, "-jvm " + Build.java(Build.STOCK_JDK), "-prof heapsampler"))
+        .contains("has no heap sampler", "make jdk")
+        .doesNotContain("Iteration", "\tat ");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"rate=fast, rate", "rat=1k, Unknown option \"rat\"", "dir=/dev/null/x, dir="})
+  void aWrongOptionIsRefusedBeforeAnyBenchmarkRuns(String option, String cause) throws Exception {
+    assertThat(jmh(Build.JDK, 1, "-f 1", "-prof heapsampler:" + option))
+        .contains(cause)
+        .doesNotContain("Iteration", "\tat ");
+  }
+
+  private String jmh(Path jdk, int status, String options, String profilers)
+      throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>(List.of(Build.java(jdk), "-XX:TieredStopAtLevel=1"));
+    // JMH's lock would fail this test while any other benchmark runs on the machine.
+    command.addAll(List.of("-Djmh.ignoreLock=true", "-Djmh.blackhole.autoDetect=false"));
+    command.addAll(List.of("-jar", projects.resolve("jmh/target/benchmarks.jar").toString()));
+    command.addAll(List.of((options + " " + profilers).split(" ", -1)));
+    try (Child child = new Child(new ProcessBuilder(command).directory(folder.toFile()))) {
+      return child.finish(status);
+    }
+  }
+
+  private Path file(String end) {
+    return folder.resolve("heapsampler-results/example.JoinBenchmark.join-thrpt-" + end);
+  }
+
+  private static double score(JsonObject metrics, String label) {
+    return metrics.getAsJsonObject(label).get("score").getAsDouble();
+  }
+}
