@@ -86,6 +86,7 @@
         <configuration>
           <systemPropertyVariables>
             <heapsampler.stockJdk>${heapsampler.stockJdk}</heapsampler.stockJdk>
+            <heapsampler.version>${project.version}</heapsampler.version>
           </systemPropertyVariables>
         </configuration>
         <executions>

@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.analysis;
 
+import static org.heapsampler.api.SampleType.INUSE_OBJECTS;
 import static org.heapsampler.api.SampleType.REACHABLE_SPACE;
 
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ import org.heapsampler.api.Row;
 final class Holders {
   private static final String ARROW = " -> ";
   private static final int MANY_SAMPLES = 3;
+  private static final int MANY_OBJECTS = 50;
   private static final List<String> COLLECTION_LIBRARIES =
       List.of(
           "java.util.",
@@ -81,44 +83,48 @@ final class Holders {
   }
 
   private int holderIndex(List<String> path) {
-    List<Integer> owners =
-        IntStream.range(0, path.size() - 1)
-            .filter(i -> !isStructure(path, i) && isStructure(path, i + 1))
-            .boxed()
-            .toList();
-    List<Integer> ours = owners.stream().filter(i -> isApplication(path.get(i))).toList();
-    if (!ours.isEmpty()) {
-      int choice = ours.size() - 1;
-      while (choice > 0 && hasManyOwners(path, ours.get(choice))) {
-        choice--;
-      }
-      return ours.get(choice);
+    List<Integer> fields =
+        IntStream.range(0, path.size()).filter(i -> !isStructure(path, i)).boxed().toList();
+    List<Integer> ours = fields.stream().filter(i -> isApplication(path.get(i))).toList();
+    if (ours.isEmpty()) {
+      return fields.stream().filter(i -> ownsCollection(path, i)).findFirst().orElse(0);
     }
-    int end = owners.isEmpty() ? path.size() - 1 : owners.get(0);
-    for (int i = end; i > 0; i--) {
-      if (isApplication(path.get(i))) {
-        return i;
+    // Of the application's fields between two collections, the last is the nearest to the second.
+    int choice = ours.get(ours.size() - 1);
+    for (int i = ours.size() - 2; i >= 0; i--) {
+      int outer = ours.get(i);
+      if (IntStream.range(outer, choice).anyMatch(link -> ownsCollection(path, link))) {
+        if (!hasManyOwners(path, choice)) {
+          break;
+        }
+        choice = outer;
       }
     }
-    return owners.isEmpty() || isApplication(path.get(0)) ? 0 : end;
+    return choice;
   }
 
-  /** Looks at the field's owner and at the collection's shell: one owner has just one of each. */
+  /** Looks at what the field refers to, up to the next fork: one owner has just one of each. */
   private boolean hasManyOwners(List<String> path, int field) {
-    for (int last = field - 1; last < path.size(); last++) {
-      if (last > field && (path.get(last).endsWith("[]") || isChain(path.get(last)))) {
-        return false;
-      }
-      List<Row> rows = rowsByPath.get(String.join(ARROW, path.subList(0, last + 1)));
-      if (last < field && rows != null) {
-        String owner = path.get(field).substring(0, Math.max(0, path.get(field).lastIndexOf('.')));
-        rows = rows.stream().filter(row -> Rows.className(row).equals(owner)).toList();
-      }
-      if (rows != null && Rows.samples(rows, REACHABLE_SPACE) >= MANY_SAMPLES) {
+    for (int end = field + 1; end <= path.size() && !isFork(path.get(end - 1)); end++) {
+      if (areMany(rowsByPath.getOrDefault(String.join(ARROW, path.subList(0, end)), List.of()))) {
         return true;
       }
     }
-    return false;
+    String name = path.get(field);
+    List<Row> owners =
+        rowsByPath.getOrDefault(String.join(ARROW, path.subList(0, field)), List.of());
+    return areMany(
+        owners.stream().filter(row -> name.startsWith(Rows.className(row) + ".")).toList());
+  }
+
+  /** One sample may do: a lone object is unlikely to be sampled with a weight this high. */
+  private static boolean areMany(List<Row> rows) {
+    return Rows.samples(rows, REACHABLE_SPACE) >= MANY_SAMPLES
+        || Rows.sum(rows, INUSE_OBJECTS) >= MANY_OBJECTS;
+  }
+
+  private static boolean ownsCollection(List<String> path, int index) {
+    return index + 1 < path.size() && !isStructure(path, index) && isStructure(path, index + 1);
   }
 
   private static boolean isApplication(String element) {
@@ -127,13 +133,13 @@ final class Holders {
 
   private static boolean isStructure(List<String> path, int index) {
     String link = path.get(index);
-    return index > 0
-        && (link.endsWith("[]")
-            || isChain(link)
-            || Names.startsWithAny(link, COLLECTION_LIBRARIES));
+    return index > 0 && (isFork(link) || Names.startsWithAny(link, COLLECTION_LIBRARIES));
   }
 
-  private static boolean isChain(String link) {
-    return link.contains("|") || CHAIN_FIELDS.contains(link.substring(link.lastIndexOf('.') + 1));
+  /** Returns whether one such link leads to many objects, as an array or a linked list does. */
+  private static boolean isFork(String link) {
+    return link.endsWith("[]")
+        || link.contains("|")
+        || CHAIN_FIELDS.contains(link.substring(link.lastIndexOf('.') + 1));
   }
 }

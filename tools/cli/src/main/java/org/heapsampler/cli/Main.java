@@ -96,9 +96,15 @@ public final class Main {
   }
 
   private static int wrongUsage(ParameterException e, Console console) {
-    console.error(String.valueOf(e.getMessage()));
-    UnmatchedArgumentException.printSuggestions(e, e.getCommandLine().getErr());
-    console.note("See `" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
+    CommandLine command = e.getCommandLine();
+    if (command.getParent() == null && e instanceof UnmatchedArgumentException unknown) {
+      console.error(
+          "'%s' is not one of the commands %s"
+              .formatted(unknown.getUnmatched().get(0), command.getSubcommands().keySet()));
+    } else {
+      console.error(String.valueOf(e.getMessage()));
+    }
+    console.note("See `" + command.getCommandSpec().qualifiedName() + " --help`.");
     return ExitCode.USAGE;
   }
 

@@ -8,6 +8,7 @@ import static org.heapsampler.api.SampleType.INUSE_SPACE;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToLongFunction;
+import java.util.regex.Pattern;
 import org.heapsampler.analysis.Caveats;
 import org.heapsampler.analysis.ClassSummary;
 import org.heapsampler.analysis.Diff;
@@ -26,6 +27,7 @@ final class Text {
   private static final int SUMMARY_ROWS = 5;
   private static final int SUMMARY_SUSPECTS = 2;
   private static final int CALLERS_SHOWN = 3;
+  private static final Pattern PACKAGE = Pattern.compile("(?<=^| )([a-z]\\w*\\.){1,20}(?=[A-Z])");
 
   private Text() {}
 
@@ -156,7 +158,9 @@ final class Text {
           .ifPresent(
               holder -> {
                 lines.add("   held by       " + holder.field());
-                lines.add("     path        " + String.join(" -> ", holder.path()));
+                lines.add(
+                    "     path        "
+                        + PACKAGE.matcher(String.join(" -> ", holder.path())).replaceAll(""));
               });
       suspect.evidence().forEach(reason -> lines.add("   evidence      " + reason));
       lines.add("");

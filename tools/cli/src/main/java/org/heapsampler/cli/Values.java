@@ -26,7 +26,8 @@ final class Values {
     return Arrays.stream(choices)
         .filter(choice -> choice.name().equalsIgnoreCase(text.strip().replace('-', '_')))
         .findAny()
-        .orElseThrow(() -> refusal(text, "one of " + Arrays.toString(choices)));
+        .orElseThrow(
+            () -> refusal(text, "one of " + Arrays.toString(choices).toLowerCase(Locale.ROOT)));
   }
 
   static Duration duration(String text) {

@@ -1,0 +1,76 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+package org.heapsampler.analysis;
+
+import static org.heapsampler.api.SampleType.INUSE_OBJECTS;
+import static org.heapsampler.api.SampleType.INUSE_SPACE;
+import static org.heapsampler.api.SampleType.REACHABLE_SPACE;
+
+import java.io.IOException;
+import java.util.List;
+import org.heapsampler.api.Profile;
+import org.heapsampler.api.SampleType;
+import org.heapsampler.pprof.Pprof;
+
+/** Builds small profiles, for cases that a real JVM cannot be made to produce on demand. */
+final class ProfileSketch {
+  private final Pprof.Profile.Builder profile = Pprof.Profile.newBuilder().addStringTable("");
+  private final long rate;
+
+  ProfileSketch(String recordingId, long rate) {
+    this.rate = rate;
+    profile.setPeriod(rate).addComment(string("recording_id: " + recordingId));
+    for (SampleType type : List.of(INUSE_OBJECTS, INUSE_SPACE, REACHABLE_SPACE)) {
+      profile.addSampleType(Pprof.ValueType.newBuilder().setType(string(type.id())));
+    }
+  }
+
+  ProfileSketch comment(String comment) {
+    profile.addComment(string(comment));
+    return this;
+  }
+
+  /** Adds live objects of 1 KiB, allocated at a line of {@code App.work}. */
+  ProfileSketch site(int line, long objects) {
+    return row(line, objects, "byte[]", "[VM]");
+  }
+
+  ProfileSketch held(String path, String className, long objects) {
+    return row(1, objects, className, path).comment("paths: complete");
+  }
+
+  private ProfileSketch row(int line, long objects, String className, String path) {
+    int id = profile.getLocationCount() + 1;
+    profile
+        .addFunction(
+            Pprof.Function.newBuilder()
+                .setId(id)
+                .setName(string("App.work"))
+                .setFilename(string("App.java")))
+        .addLocation(
+            Pprof.Location.newBuilder()
+                .setId(id)
+                .addLine(Pprof.Line.newBuilder().setFunctionId(id).setLine(line)))
+        .addSample(
+            Pprof.Sample.newBuilder()
+                .addLocationId(id)
+                .addAllValue(List.of(objects, 1024 * objects, 1024 * objects))
+                .addLabel(label("bytes").setNum(1024))
+                .addLabel(label("rate").setNum(rate))
+                .addLabel(label("class").setStr(string(className)))
+                .addLabel(label("path").setStr(string(path))));
+    return this;
+  }
+
+  List<Profile> build() throws IOException {
+    return List.of(Profile.read(profile.build().toByteArray()));
+  }
+
+  private Pprof.Label.Builder label(String key) {
+    return Pprof.Label.newBuilder().setKey(string(key));
+  }
+
+  private int string(String text) {
+    return profile.addStringTable(text).getStringTableCount() - 1;
+  }
+}
