@@ -68,9 +68,9 @@ void HeapSampler::allocation_failed(JavaThread* thread, Klass* klass, size_t wor
   if (may_lower_tlab_end()) {
     // The slow path gave the TLAB its real end back, and allocated() will not lower it.
     Schedule::interrupt(thread);
-    if (!thread->is_in_internal_oome_mark()) {
-      Dump::on_out_of_memory(thread, klass, words);
-    }
+  }
+  if (!Registry::is_empty() && !thread->is_in_internal_oome_mark()) {
+    Dump::on_out_of_memory(thread, klass, words);
   }
 }
 

@@ -15,10 +15,7 @@ HeapSampler::Admission::~Admission() {
   _memory.free(_candidates, _capacity * sizeof(Candidate));
 }
 
-bool HeapSampler::Admission::admits(uint64_t hash) {
-  if (_memory.has_room()) {
-    return true;
-  }
+bool HeapSampler::Admission::has_come_often(uint64_t hash) {
   const double doublings = 20;
   const uint32_t required = (uint32_t)exp2(floor(doublings * Memory::reserve_used()));
   if (_candidates == nullptr) {

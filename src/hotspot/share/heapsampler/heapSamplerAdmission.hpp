@@ -20,11 +20,15 @@ class HeapSampler::Admission {
   const size_t _capacity;
   Candidate* _candidates;
 
+  bool has_come_often(uint64_t hash);
+
 public:
   explicit Admission(Memory& memory);
   ~Admission();
 
-  bool admits(uint64_t hash);
+  // hash() identifies the newcomer, and is seldom needed.
+  template <typename F>
+  bool admits(F hash) { return _memory.has_room() || has_come_often(hash()); }
 };
 
 #endif // SHARE_HEAPSAMPLER_HEAPSAMPLERADMISSION_HPP

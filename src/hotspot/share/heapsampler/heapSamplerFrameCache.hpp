@@ -6,6 +6,7 @@
 
 #include "heapsampler/heapSamplerBlocks.hpp"
 #include "heapsampler/heapSamplerHash.hpp"
+#include "runtime/prefetch.inline.hpp"
 
 // One lane's memory of what addresses mean, so that a call site is decoded once and
 // Names is asked once. It holds nothing that cannot be looked up again.
@@ -54,8 +55,10 @@ private:
   size_t grown_bytes(uint bits) const { return (sizeof(Entry) << bits) + DEFAULT_CACHE_LINE_SIZE; }
   bool grow();
 
+  size_t home_of(uint64_t key) const { return (size_t)((key * Hash::golden_ratio) >> (64 - _capacity_bits)); }
+
   Entry* place_of(uint64_t key) const {
-    size_t i = (size_t)((key * Hash::golden_ratio) >> (64 - _capacity_bits));
+    size_t i = home_of(key);
     while (_entries[i].key != key && _entries[i].key != 0) {
       i = (i + 1) & (capacity() - 1);
     }
@@ -65,6 +68,10 @@ private:
 public:
   explicit FrameCache(Memory& memory);
   ~FrameCache();
+
+  // Whether look-ups are likely to miss the processor's first caches.
+  bool is_large() const { return _count > 256; }
+  void prefetch(uint64_t key) const { Prefetch::read(&_entries[home_of(key)], 0); }
 
   // An entry is valid until the next change to the cache.
   const Entry* find(uint64_t key) const {

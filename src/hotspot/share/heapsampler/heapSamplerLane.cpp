@@ -55,6 +55,7 @@ uint32_t HeapSampler::Lane::thread_label(JavaThread* thread, int64_t id) {
 
 void HeapSampler::Lane::take_sample(JavaThread* thread, oop object, Klass* klass, size_t words, uint64_t distance) {
   assert(!is_full(), "must have room");
+  _walker.cache().prefetch(FrameCache::class_key(klass));
   _walker.walk(thread);
 
   Pending& pending = _pending[_pending_count++];

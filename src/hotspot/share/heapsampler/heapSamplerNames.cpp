@@ -37,13 +37,18 @@ HeapSampler::Names::Names(Memory& memory) :
   _class_index(memory),
   _thread_index(memory) {}
 
-uint32_t HeapSampler::Names::intern(const Symbol* symbol) {
-  return _strings.intern((const char*)symbol->bytes(), symbol->utf8_length());
+uint32_t HeapSampler::Names::add(const Symbol* symbol) {
+  return _strings.add((const char*)symbol->bytes(), symbol->utf8_length());
 }
 
-uint32_t HeapSampler::Names::intern_signature(const Klass* klass) {
+uint32_t HeapSampler::Names::find(const Klass* klass) const {
+  return _class_index.find(hash_of(klass), [&](uint32_t i) { return _classes[i].klass == klass; });
+}
+
+uint32_t HeapSampler::Names::add(Klass* klass) {
   ResourceMark rm;
-  return _strings.intern(klass->signature_name());
+  const ClassName name = {klass, _strings.add(klass->signature_name())};
+  return name.signature == Index::none ? Index::none : _class_index.add(hash_of(klass), _classes, name);
 }
 
 uint32_t HeapSampler::Names::find(const Method* method) const {
@@ -53,10 +58,16 @@ uint32_t HeapSampler::Names::find(const Method* method) const {
 uint32_t HeapSampler::Names::add(Method* method) {
   InstanceKlass* const holder = method->method_holder();
   const Symbol* const source_file = holder->source_file_name();
-  const MethodName name = {method, holder, method->orig_method_idnum(), intern_signature(holder),
-                           intern(method->name()), intern(method->signature()),
-                           source_file == nullptr ? Index::none : intern(source_file)};
-  if (name.class_signature == Index::none || name.name == Index::none || name.signature == Index::none) {
+  Prefetch::read(method->name(), 0);
+  Prefetch::read(method->signature(), 0);
+  Prefetch::read(source_file, 0);
+  uint32_t klass = find(holder);
+  if (klass == Index::none && (klass = add(holder)) == Index::none) {
+    return Index::none;
+  }
+  const MethodName name = {method, holder, method->orig_method_idnum(), _classes[klass].signature, add(method->name()),
+                           add(method->signature()), source_file == nullptr ? Index::none : add(source_file)};
+  if (name.name == Index::none || name.signature == Index::none) {
     return Index::none;
   }
   return _method_index.add(hash_of(method), _methods, name);
@@ -67,14 +78,22 @@ int HeapSampler::Names::shown_bci(const Method* method, int bci) {
   return method->is_native() ? -1 : MAX2(bci, 0);
 }
 
-uint32_t HeapSampler::Names::frame_id(Method* method, int bci) {
+void HeapSampler::Names::find_frames(const Position* positions, uint count, uint32_t* ids) {
   MutexLocker ml(&_lock, Mutex::_no_safepoint_check_flag);
-  bci = shown_bci(method, bci);
+  for (uint i = 0; i < count; i++) {
+    _method_index.prefetch(hash_of(positions[i].method));
+    Prefetch::read(positions[i].method->constMethod(), 0);
+  }
+  for (uint i = 0; i < count; i++) {
+    ids[i] = find_frame(positions[i].method, shown_bci(positions[i].method, positions[i].bci));
+  }
+}
+
+uint32_t HeapSampler::Names::find_frame(Method* method, int bci) {
   uint32_t method_id = find(method);
-  uint32_t index = _frame_index.find(Hash::of(method_id, bci), [&](uint32_t i) {
-    return _frames[i].method == method_id && _frames[i].bci == bci;
-  });
-  if (index == Index::none && _admission.admits(admission_hash(method->method_holder(), Hash::of(p2i(method), bci)))) {
+  uint32_t index = method_id == Index::none ? Index::none :
+      _frame_index.find(Hash::of(method_id, bci), [&](uint32_t i) { return _frames[i].method == method_id && _frames[i].bci == bci; });
+  if (index == Index::none && _admission.admits([&] { return admission_hash(method->method_holder(), Hash::of(p2i(method), bci)); })) {
     if (method_id == Index::none) {
       method_id = add(method);
     }
@@ -88,12 +107,9 @@ uint32_t HeapSampler::Names::frame_id(Method* method, int bci) {
 
 uint32_t HeapSampler::Names::class_id(Klass* klass) {
   MutexLocker ml(&_lock, Mutex::_no_safepoint_check_flag);
-  uint32_t index = _class_index.find(hash_of(klass), [&](uint32_t i) { return _classes[i].klass == klass; });
-  if (index == Index::none && _admission.admits(admission_hash(klass, p2i(klass)))) {
-    const ClassName name = {klass, intern_signature(klass)};
-    if (name.signature != Index::none) {
-      index = _class_index.add(hash_of(klass), _classes, name);
-    }
+  uint32_t index = find(klass);
+  if (index == Index::none && _admission.admits([&] { return admission_hash(klass, p2i(klass)); })) {
+    index = add(klass);
   }
   return id_from(1, index);
 }
@@ -104,8 +120,8 @@ uint32_t HeapSampler::Names::thread_id(int64_t java_id, const char* name) {
   uint32_t index = _thread_index.find(hash, [&](uint32_t i) {
     return _threads[i].id == java_id && strcmp(_strings[_threads[i].name], name) == 0;
   });
-  if (index == Index::none && _admission.admits(hash)) {
-    const ThreadName thread = {java_id, _strings.intern(name)};
+  if (index == Index::none && _admission.admits([&] { return hash; })) {
+    const ThreadName thread = {java_id, _strings.add(name)};
     if (thread.name != Index::none) {
       index = _thread_index.add(hash, _threads, thread);
     }

@@ -23,6 +23,11 @@ public:
   static const uint32_t no_java_frame = 3;
   static const uint32_t first_java_frame = 4;
 
+  struct Position {
+    Method* method;
+    int bci;
+  };
+
   struct Frame {
     uint32_t method;
     int32_t bci;  // -1 in a native method
@@ -64,8 +69,10 @@ private:
 
   uint32_t find(const Method* method) const;
   uint32_t add(Method* method);
-  uint32_t intern(const Symbol* symbol);
-  uint32_t intern_signature(const Klass* klass);
+  uint32_t find(const Klass* klass) const;
+  uint32_t add(Klass* klass);
+  uint32_t add(const Symbol* symbol);
+  uint32_t find_frame(Method* method, int bci);
   void unlink_method(uint32_t id);
 
 public:
@@ -75,7 +82,13 @@ public:
   static int shown_bci(const Method* method, int bci);
 
   // These give `other` at the memory limit.
-  uint32_t frame_id(Method* method, int bci);
+  void find_frames(const Position* positions, uint count, uint32_t* ids);
+  uint32_t frame_id(Method* method, int bci) {
+    const Position position = {method, bci};
+    uint32_t id;
+    find_frames(&position, 1, &id);
+    return id;
+  }
   uint32_t class_id(Klass* klass);
   uint32_t thread_id(int64_t java_id, const char* name);
 

@@ -1,7 +1,7 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "classfile/vmClasses.hpp"
+#include "classfile/vmSymbols.hpp"
 #include "heapsampler/heapSamplerPathTree.hpp"
 #include "heapsampler/heapSamplerText.hpp"
 #include "oops/fieldStreams.inline.hpp"
@@ -37,23 +37,41 @@ uint32_t HeapSampler::PathTree::root(const Buffer& text) {
   return id < _root_nodes.length() ? _root_nodes[id] : Index::none;
 }
 
+// Half of a list is nearer to its one end and half to the other, yet it is one leak.
+HeapSampler::PathTree::Link HeapSampler::PathTree::join_list_ends(const Link& link, const Symbol* type) {
+  Link joined = {link.holder, nullptr, nullptr, 0, false};
+  for (JavaFieldStream field(const_cast<InstanceKlass*>(InstanceKlass::cast(link.holder))); !field.done(); field.next()) {
+    if (field.signature() != type || type == vmSymbols::object_signature() || field.access_flags().is_static()) {
+      continue;
+    }
+    if (field.name()->equals("first") || field.name()->equals("head")) {
+      joined.field = field.name();
+      joined.offset = field.offset();
+    } else if (field.name()->equals("last") || field.name()->equals("tail")) {
+      joined.twin = field.name();
+    }
+  }
+  return joined.field != nullptr && joined.twin != nullptr && (link.field == joined.field || link.field == joined.twin) ? joined : link;
+}
+
 HeapSampler::PathTree::Link HeapSampler::PathTree::resolve(const Klass* klass, int offset, bool is_static) {
   for (const Klass* holder = klass; holder != nullptr; holder = holder->super()) {
     for (AllFieldStream field(const_cast<InstanceKlass*>(InstanceKlass::cast(holder))); !field.done(); field.next()) {
       if (field.offset() == offset && field.access_flags().is_static() == is_static) {
-        return {holder, field.name(), offset, is_static};
+        const Link link = {holder, field.name(), nullptr, offset, is_static};
+        return is_static ? link : join_list_ends(link, field.signature());
       }
     }
   }
-  return {klass, nullptr, offset, is_static};
+  return {klass, nullptr, nullptr, offset, is_static};
 }
 
 uint32_t HeapSampler::PathTree::link_id(const Klass* klass, int offset) {
   const bool is_field = offset >= 0;
   const bool is_static = is_field && static_offset(offset) == offset;
   const Link link = is_field ? resolve(klass, offset & ~static_offset(0), is_static)
-                             : Link{offset == array_element ? klass : nullptr, nullptr, offset, false};
-  const uint64_t hash = Hash::of(p2i(link.holder), offset);
+                             : Link{offset == array_element ? klass : nullptr, nullptr, nullptr, offset, false};
+  const uint64_t hash = Hash::of(p2i(link.holder), link.offset);
   const uint32_t id = _link_index.find(hash, [&](uint32_t other) {
     return _links[other].holder == link.holder && _links[other].offset == link.offset && _links[other].is_static == is_static;
   });
@@ -126,22 +144,29 @@ void HeapSampler::PathTree::append_link(Buffer& out, const Link& link) const {
     out.append('.');
     append_field_name(out, link.field);
   }
+  if (link.twin != nullptr) {
+    out.append('|');
+    append_field_name(out, link.twin);
+  }
 }
 
 // A node may be shared by objects of many classes. Only the runs that can lead to `next` matter.
-void HeapSampler::PathTree::append_runs(Buffer& out, const Node& node, const Klass* next) const {
+void HeapSampler::PathTree::append_runs(Buffer& out, const Node& node, const Klass* next, uint32_t next_link) const {
   const uint most = 8;
   const Link* runs[most];
   uint count = 0;
   for (uint32_t id = node.first_run; id != Index::none && next != nullptr && count < most; id = _moves[id].next_run) {
     const Link& link = _links[_moves[id].link];
-    if (next->is_subclass_of(link.holder) || link.holder->is_subclass_of(next)) {
+    if (next->is_subclass_of(link.holder)) {
       uint place = count++;
       for (; place > 0 && runs[place - 1]->offset > link.offset; place--) {
         runs[place] = runs[place - 1];
       }
       runs[place] = &link;
     }
+  }
+  if (count == 1 && next_link != Index::none && runs[0] == &_links[next_link]) {
+    return; // the run goes on by the same link, to an object of another class
   }
   for (uint i = 0; i < count; i++) {
     if (i == 0 || runs[i]->holder != runs[i - 1]->holder) {
@@ -162,12 +187,12 @@ void HeapSampler::PathTree::append_text(Buffer& out, uint32_t last, const Klass*
   out.append(_root_texts[path[0]->link]);
   for (uint i = 1; i <= length; i++) {
     const Link& link = _links[path[i]->link];
-    append_runs(out, *path[i - 1], link.is_static ? nullptr : link.holder);
+    append_runs(out, *path[i - 1], link.is_static ? nullptr : link.holder, path[i]->link);
     append_link(out, link);
   }
   if ((last & cut) != 0) {
     out.print("%s[...]", separator);
   } else {
-    append_runs(out, *path[length], klass);
+    append_runs(out, *path[length], klass, Index::none);
   }
 }

@@ -31,6 +31,7 @@ private:
   struct Link {
     const Klass* holder;  // for a field, the class that declares it
     const Symbol* field;  // null unless it is one
+    const Symbol* twin;   // a second field that counts as the same link, or null
     int offset;
     bool is_static;
   };
@@ -76,11 +77,12 @@ private:
   Recent* const _recent;
 
   static Link resolve(const Klass* klass, int offset, bool is_static);
+  static Link join_list_ends(const Link& link, const Symbol* type);
   uint32_t link_id(const Klass* klass, int offset);
   uint32_t end_of_first_round(uint32_t from, uint32_t link) const;
   uint32_t follow_slowly(uint32_t from, const Klass* klass, int offset, const Klass* target);
   void append_link(Buffer& out, const Link& link) const;
-  void append_runs(Buffer& out, const Node& node, const Klass* next) const;
+  void append_runs(Buffer& out, const Node& node, const Klass* next, uint32_t next_link) const;
 
 public:
   explicit PathTree(size_t max_bytes);

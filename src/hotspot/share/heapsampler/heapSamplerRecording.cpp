@@ -189,8 +189,9 @@ void HeapSampler::Recording::collection_ended(Collection kind, Collector::Cycle 
 
 HeapSampler::Recording::Summary HeapSampler::Recording::summary_locked() const {
   const jlong now = os::javaTimeNanos();
+  const Samples::Counts& counts = _samples.counts();
   Summary summary = {_state, _start_millis, _start_nanos, _state == State::running ? now : _stop_nanos, now,
-                     _table_memory.ran_short() || _samples.memory().ran_short(), _samples.counts(), _lane_counts};
+                     _table_memory.ran_short() || counts.was_thinned || counts.dropped > 0, counts, _lane_counts};
   summary.lanes.distances += Atomic::load(&_first_distances);
   summary.lanes.distance_sum += Atomic::load(&_first_distance_sum);
   return summary;

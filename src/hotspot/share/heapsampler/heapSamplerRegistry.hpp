@@ -21,6 +21,7 @@ public:
   static void initialize();
   static bool is_initialized() { return _lock != nullptr; }
 
+  static bool is_empty() { return Atomic::load_acquire(&_first) == nullptr; }
   static void add(Recording* recording);
   static void pin(Recording* recording);
   // The last unpin frees the recording.
@@ -29,7 +30,7 @@ public:
   // Calls f(recording), oldest first, with no lock held.
   template <typename F>
   static void for_each(F f) {
-    if (Atomic::load_acquire(&_first) != nullptr) {
+    if (!is_empty()) {
       for (Recording* recording = advance(nullptr); recording != nullptr; recording = advance(recording)) {
         f(*recording);
       }

@@ -31,7 +31,7 @@ void HeapSampler::Samples::thin() {
   if (_memory.size() < size) {
     return;
   }
-  _memory.set_ran_short();
+  _counts.was_thinned = true;
   _counts.level = MIN2(_counts.level + 1, uint{Statistics::max_level});
   Blocks<Sample>* const lists[] = {&_old, &_young};
   for (Blocks<Sample>* list : lists) {

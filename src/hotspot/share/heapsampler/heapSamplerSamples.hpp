@@ -20,6 +20,7 @@ public:
     uint64_t whole_heap_collections;
     Collector::Cycle last_whole_heap;
     uint level; // at which new samples are followed
+    bool was_thinned;
 
     uint64_t live() const { return taken - collected - dropped; }
     uint32_t age_of(const Sample& sample) const { return (uint32_t)collections - sample.age_base; }

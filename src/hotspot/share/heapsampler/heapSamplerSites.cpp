@@ -83,7 +83,7 @@ uint32_t HeapSampler::Sites::fold(const Trail& trail, Labels labels, uint32_t wo
     memcpy(frames + 1, end - length, length * sizeof(uint32_t));
     const uint64_t folded_hash = hash(Hash::of_bytes(frames, (1 + length) * sizeof(uint32_t)), labels, words);
     uint32_t id = find(folded_hash);
-    if (id == Index::none && _admission.admits(folded_hash)) {
+    if (id == Index::none && _admission.admits([&] { return folded_hash; })) {
       id = add(folded_hash, labels, frames, 1 + length, 0, 0);
     }
     if (id != Index::none) {

@@ -30,6 +30,11 @@ const char* HeapSampler::Strings::copy(const char* text, size_t length) {
   return place;
 }
 
+uint32_t HeapSampler::Strings::add(const char* text, size_t length) {
+  const char* const stored = copy(text, length);
+  return stored != nullptr && _strings.append(stored) ? _strings.length() - 1 : Index::none;
+}
+
 uint32_t HeapSampler::Strings::intern(const char* text, size_t length) {
   const uint64_t hash = Hash::of_bytes(text, length);
   const uint32_t known = _index.find(hash, [&](uint32_t id) {

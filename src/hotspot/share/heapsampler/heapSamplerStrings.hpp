@@ -7,7 +7,7 @@
 #include "heapsampler/heapSamplerBlocks.hpp"
 #include "heapsampler/heapSamplerIndex.hpp"
 
-// Stores each distinct string once. Ids count up from 0, and a string never moves.
+// Stores strings. Ids count up from 0, and a string never moves.
 class HeapSampler::Strings {
   struct Chunk {
     Chunk* previous;
@@ -26,7 +26,10 @@ public:
   explicit Strings(Memory& memory) : _memory(memory), _strings(memory), _index(memory), _chunk(nullptr), _chunk_used(0) {}
   ~Strings();
 
-  // Index::none if there is no memory. The text must hold no zero byte.
+  // These give Index::none if there is no memory. The text must hold no zero byte.
+  uint32_t add(const char* text, size_t length);
+  uint32_t add(const char* text) { return add(text, strlen(text)); }
+  // Slower, but equal texts get the same id.
   uint32_t intern(const char* text, size_t length);
   uint32_t intern(const char* text) { return intern(text, strlen(text)); }
 

@@ -68,6 +68,7 @@ class HeapSampler::Walker {
   inline const Entry* look_up(Method* method, address bcp, uint64_t key);
   inline const Entry* identify(Step& step);
   inline bool take_frames(const Entry* entry);
+  inline const intptr_t* prefetch_ahead(const intptr_t* from, const intptr_t* limit) const;
   inline int first_change(int step) const;
   static inline bool move_to_caller(Step& step);
   static inline bool is_same(const Step& now, const Step& before);

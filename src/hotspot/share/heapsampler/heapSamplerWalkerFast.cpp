@@ -26,6 +26,8 @@
 
 #if defined(AMD64) && !defined(ZERO)
 
+static const int prefetch_words = 96;
+
 const HeapSampler::FrameCache::Entry* HeapSampler::Walker::remember(Entry entry, const uint32_t* ids) {
   for (uint i = 0; i < entry.count; i++) {
     if (ids[i] == Names::other) {
@@ -52,10 +54,10 @@ NOINLINE const HeapSampler::FrameCache::Entry* HeapSampler::Walker::decode(Metho
 
 NOINLINE const HeapSampler::FrameCache::Entry* HeapSampler::Walker::decode(address pc) {
   Entry entry = {(uint64_t)pc, 0, 0, Kind::unsupported, false, {}};
-  uint32_t ids[UINT8_MAX];
+  Names::Position positions[UINT8_MAX];
   auto add_frame = [&](Method* method, int bci) {
-    entry.hidden_on_top = entry.hidden_on_top || (entry.count == 0 && method->jvmti_mount_transition());
-    ids[entry.count++] = _names.frame_id(method, bci);
+    Prefetch::read(method, 0);
+    positions[entry.count++] = {method, bci};
   };
 
   CodeBlob* const blob = CodeCache::find_blob(pc);
@@ -71,7 +73,7 @@ NOINLINE const HeapSampler::FrameCache::Entry* HeapSampler::Walker::decode(addre
     nmethod* const code = blob->as_nmethod_or_null();
     if (code == nullptr) {
       // A stub has no Java frame.
-    } else if (code->method()->is_continuation_enter_intrinsic()) {
+    } else if (code->is_native_method() && code->method()->is_continuation_enter_intrinsic()) {
       entry.kind = Kind::thread_root;
     } else if (code->is_native_method()) {
       add_frame(code->method(), 0);
@@ -91,6 +93,11 @@ NOINLINE const HeapSampler::FrameCache::Entry* HeapSampler::Walker::decode(addre
         return nullptr;
       }
     }
+  }
+  uint32_t ids[UINT8_MAX];
+  if (entry.count > 0) {
+    _names.find_frames(positions, entry.count, ids);
+    entry.hidden_on_top = positions[0].method->jvmti_mount_transition();
   }
   return remember(entry, ids);
 }
@@ -221,6 +228,25 @@ inline int HeapSampler::Walker::first_change(int index) const {
   }
 }
 
+// Each look-up must end before the next return address can be found, and in a real program most
+// miss the processor's cache. So whatever looks like a return address further up the stack is
+// prefetched. `from` is aligned to two words, as the stack is at each call. Returns how far it got.
+inline const intptr_t* HeapSampler::Walker::prefetch_ahead(const intptr_t* from, const intptr_t* limit) const {
+  const uintptr_t code_start = p2i(CodeCache::low_bound());
+  const uintptr_t code_size = p2i(CodeCache::high_bound()) - code_start;
+  const intptr_t* const end = MIN2(from + prefetch_words, limit);
+  uintptr_t found[prefetch_words / 2];
+  uint count = 0;
+  for (const intptr_t* word = from + 1; word < end; word += 2) {
+    found[count] = *word;
+    count += (uintptr_t)*word - code_start < code_size;
+  }
+  for (uint i = 0; i < count; i++) {
+    _cache.prefetch(found[i]);
+  }
+  return end;
+}
+
 bool HeapSampler::Walker::walk_fast(JavaThread* thread) {
   const ContinuationEntry* const continuation = thread->last_continuation();
   Step step = {};
@@ -234,6 +260,8 @@ bool HeapSampler::Walker::walk_fast(JavaThread* thread) {
   int noted = max_steps;
   uint kept = 0;
   _step_count = 0;
+  const intptr_t* const stack_end = (const intptr_t*)thread->stack_base();
+  const intptr_t* prefetched = _cache.is_large() ? align_down(step.sp, 2 * wordSize) : stack_end + prefetch_words;
 
   for (;;) {
     while (old >= 0 && _steps[old].sp < step.sp) {
@@ -247,6 +275,9 @@ bool HeapSampler::Walker::walk_fast(JavaThread* thread) {
         break;
       }
       old = MAX2(change, -1);
+    }
+    if (prefetched < step.sp + prefetch_words / 2) {
+      prefetched = prefetch_ahead(MAX2<const intptr_t*>(prefetched, align_down(step.sp, 2 * wordSize)), stack_end);
     }
     step.depth = (uint16_t)_found_count; // counted from the top until the walk is done
     if (noted == 0 || !take_frames(identify(step))) {
