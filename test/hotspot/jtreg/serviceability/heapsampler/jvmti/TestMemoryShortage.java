@@ -1,0 +1,146 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+/*
+ * @test
+ * @summary At the memory limit, and when native memory runs out, samples are counted and the JVM lives on
+ * @requires vm.jvmti
+ * @library /serviceability/heapsampler/lib
+ * @build heapsampler.* heapsampler.jvmti.*
+ * @run main/othervm/native TestMemoryShortage
+ */
+
+import static heapsampler.jvmti.JvmtiException.OUT_OF_MEMORY;
+import static heapsampler.jvmti.JvmtiException.tolerate;
+
+import heapsampler.Cases;
+import heapsampler.Cases.Case;
+import heapsampler.Check;
+import heapsampler.Commands;
+import heapsampler.Estimate;
+import heapsampler.Fields;
+import heapsampler.jvmti.Environment;
+import heapsampler.jvmti.Launch;
+import heapsampler.jvmti.Marker;
+import heapsampler.jvmti.Stats;
+import heapsampler.jvmti.Stock;
+import heapsampler.jvmti.Threads;
+import heapsampler.jvmti.Trace;
+import heapsampler.jvmti.Traces;
+import heapsampler.jvmti.Trail;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+public class TestMemoryShortage {
+  public static void main(String[] args) throws Exception {
+    Cases.run(TestMemoryShortage.class, args);
+  }
+
+  /** Allocates at the end of a stack that no other number gives. */
+  @SuppressWarnings("DuplicateBranches")
+  private static Object branch(int number) {
+    if (number <= 1) {
+      return new Marker();
+    }
+    if (number % 2 == 0) {
+      return branch(number / 2);
+    }
+    return branch(number / 2);
+  }
+
+  private static Object[] keepOnManyStacks(int count) {
+    Object[] kept = new Object[count];
+    Arrays.setAll(kept, TestMemoryShortage::branch);
+    return kept;
+  }
+
+  private static void checkCountsAddUp(Environment environment, int allocated) {
+    Stats stats = environment.stats();
+    Fields status = Commands.status().recordings().getFirst();
+    System.out.println(status.lines());
+    Check.atLeast(allocated, stats.samples(), "sample_count");
+    Check.equal(
+        stats.samples(),
+        Stream.of("live", "collected", "dropped")
+            .mapToLong(fate -> status.number(fate + "_samples"))
+            .sum(),
+        "the sum of the fates");
+    Check.atLeast(1, status.number("dropped_samples"), "dropped samples");
+  }
+
+  static final class AtTheLimit {
+    public static void main(String[] args) {
+      int count = 1_000_000;
+      List<Object> kept = new ArrayList<>();
+      try (Environment environment = Environment.capable()) {
+        environment.start(0, 0);
+        kept.add(keepOnManyStacks(count));
+        environment.stop();
+        System.gc();
+        checkCountsAddUp(environment, count);
+        Traces live = environment.live().of(Marker.class);
+        long rate = Commands.status().recordings().getFirst().number("follow_rate");
+        Estimate.ofObjects(count, Stock.sizeOf(new Marker()), rate).check(live.weight(), "live");
+        for (Trace trace : live.list()) {
+          Check.equal("branch", trace.top().methodName(), "the innermost frame");
+        }
+      }
+      Marker.keepUntilHere(kept);
+    }
+  }
+
+  @Case
+  static void weightsRiseAtTheMemoryLimit() {
+    Launch.succeeds(List.of("-XX:HeapSamplingMaxMemory=12m", AtTheLimit.class.getName()));
+  }
+
+  static final class WithoutNativeMemory {
+    public static void main(String[] args) {
+      int count = 40_000;
+      Commands.status();
+      try (Environment environment = Environment.capable()) {
+        for (int round = 0; round < 2; round++) {
+          if (!tolerate(OUT_OF_MEMORY, () -> environment.start(0, Environment.KEEP_ALL))) {
+            System.out.println("start refused");
+            continue;
+          }
+          Trail.walkAll(1);
+          Object[] kept = keepOnManyStacks(count);
+          Threads.platform(4, () -> Trail.walkAll(1));
+          environment.stop();
+          System.gc();
+          checkCountsAddUp(environment, count);
+          tolerate(OUT_OF_MEMORY, environment::live);
+          tolerate(OUT_OF_MEMORY, environment::profile);
+          Marker.keepUntilHere(kept);
+          kept = null;
+          System.gc();
+          tolerate(OUT_OF_MEMORY, environment::garbage);
+          tolerate(OUT_OF_MEMORY, environment::frequentGarbage);
+          System.out.println("sampled");
+        }
+      }
+    }
+  }
+
+  /** Each limit makes another of the sampler's allocations the first to fail. */
+  @Case
+  static void theJvmOutlivesAShortageOfNativeMemory() {
+    List<String> limits = List.of(System.getProperty("limits", "16k,200k,700k,2m").split(",", -1));
+    String output = "";
+    for (String limit : limits) {
+      output =
+          Launch.succeeds(
+              List.of(
+                  "-XX:NativeMemoryTracking=summary",
+                  "-XX:+UnlockDiagnosticVMOptions",
+                  "-XX:MallocLimit=heapsampler:" + limit + ":oom",
+                  "-Xlog:nmt=off",
+                  WithoutNativeMemory.class.getName()));
+    }
+    Check.contains(output, "sampled");
+    Check.lacks(output, "start refused");
+  }
+}

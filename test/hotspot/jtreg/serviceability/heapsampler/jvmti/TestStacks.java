@@ -1,0 +1,324 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+/*
+ * @test
+ * @summary Stacks equal GetStackTrace's, and counts are exact, however code runs and allocates
+ * @requires vm.jvmti & vm.compiler1.enabled & vm.compiler2.enabled & vm.compMode == "Xmixed"
+ * @library /test/lib /serviceability/heapsampler/lib
+ * @build heapsampler.* heapsampler.jvmti.* heapsampler.jit.* jdk.test.whitebox.WhiteBox
+ * @run driver jdk.test.lib.helpers.ClassFileInstaller jdk.test.whitebox.WhiteBox
+ * @run main/othervm/native --enable-native-access=ALL-UNNAMED -Xmx256m
+ *      -Xbootclasspath/a:. -XX:+UnlockDiagnosticVMOptions -XX:+WhiteBoxAPI
+ *      -XX:-OmitStackTraceInFastThrow -XX:CompileCommand=quiet
+ *      -XX:CompileCommand=BackgroundCompilation,TestStacks::*,false
+ *      -XX:CompileCommand=inline,TestStacks::inlined*
+ *      -XX:CompileCommand=dontinline,TestStacks::called*
+ *      TestStacks
+ */
+
+import heapsampler.Cases;
+import heapsampler.Cases.Case;
+import heapsampler.Check;
+import heapsampler.jit.Jit;
+import heapsampler.jvmti.Jni;
+import heapsampler.jvmti.Marker;
+import heapsampler.jvmti.Oracle;
+import heapsampler.jvmti.Traces;
+import heapsampler.jvmti.Trail;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+public class TestStacks {
+  private static final int[] LEVELS = {Jit.INTERPRETER, Jit.C1, Jit.C1_PROFILING, Jit.C2};
+  private static final Marker ORIGINAL = new Marker();
+  private static final Marker[] ORIGINALS = new Marker[3];
+  private static final Constructor<?> CONSTRUCTOR = Marker.class.getConstructors()[0];
+  private static final MethodHandle HANDLE = handle();
+
+  public static void main(String[] args) throws Exception {
+    Oracle.prepare();
+    Cases.run(TestStacks.class, args);
+  }
+
+  private static MethodHandle handle() {
+    try {
+      return MethodHandles.lookup().unreflectConstructor(CONSTRUCTOR);
+    } catch (IllegalAccessException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  /** Allocates in every way that there is: 7 markers and 8 arrays of them. */
+  static void everyKind(Object[] out, int length) {
+    try {
+      out[0] = new Marker();
+      out[1] = ORIGINAL.clone();
+      out[2] = CONSTRUCTOR.newInstance();
+      out[3] = (Marker) HANDLE.invokeExact();
+      out[4] = Jni.allocObject(Marker.class);
+      out[5] = inlinedOuter();
+      out[6] = calledLeaf();
+      out[7] = new Marker[length];
+      out[8] = new Marker[2][length];
+      out[9] = ORIGINALS.clone();
+      out[10] = Arrays.copyOf(ORIGINALS, length);
+      out[11] = Array.newInstance(Marker.class, length);
+      out[12] = Jni.newArray(Marker.class, length);
+      out[13] = new Marker[100_000];
+    } catch (Throwable e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  static Object inlinedOuter() {
+    return inlinedInner();
+  }
+
+  static synchronized Object inlinedInner() {
+    return new Marker();
+  }
+
+  static Object calledLeaf() {
+    return inlinedOuter();
+  }
+
+  @Case
+  static void everyKindOfAllocationIsSeenAtEveryLevel() {
+    int calls = 10;
+    Object[] out = new Object[14];
+    Runnable work = () -> IntStream.range(0, calls).forEach(length -> everyKind(out, length));
+    List<Method> methods = Jit.methods(TestStacks.class, "everyKind", "calledLeaf");
+    work.run();
+    for (int level : LEVELS) {
+      settleAt(level, methods, work);
+      Check.equal(7L * calls, Oracle.compare(Marker.class, work).count(), "markers at " + level);
+      Check.equal(8L * calls, Oracle.compare(Marker[].class, work).count(), "arrays at " + level);
+      Jit.checkLevel(methods, level);
+    }
+  }
+
+  /** New code may meet a case that it left out, and give way; the next code has that case. */
+  private static void settleAt(int level, List<Method> methods, Runnable work) {
+    Check.eventually(
+        () -> {
+          Jit.recompile(methods, level);
+          work.run();
+          return methods.stream()
+              .allMatch(m -> Jit.WHITE_BOX.getMethodCompilationLevel(m) == level);
+        },
+        "code at level " + level);
+  }
+
+  @Case
+  static void interpretedAndCompiledFramesMix() {
+    List<Method> methods = Jit.methods(Trail.class, "walk", "fork", "zero", "one");
+    Random random = new Random(1);
+    Trail.walkAll(1);
+    for (int round = 0; round < 8; round++) {
+      for (Method method : methods) {
+        Jit.recompile(List.of(method), LEVELS[random.nextInt(LEVELS.length)]);
+      }
+      Trail.verify(Oracle.compare(Trail.End[].class, () -> Trail.walkAll(2)));
+    }
+  }
+
+  static void calledAround(int depth, Runnable step) {
+    inlinedAround(depth, step);
+    Marker.sink = new Marker();
+  }
+
+  static void inlinedAround(int depth, Runnable step) {
+    if (depth == 0) {
+      step.run();
+    } else {
+      calledAround(depth - 1, step);
+    }
+  }
+
+  /** On the way back, each allocation is below frames that still wait for their deoptimization. */
+  @Case
+  static void deoptimizedFramesAreWalked() {
+    List<Method> methods = Jit.methods(TestStacks.class, "calledAround");
+    Runnable deoptimize =
+        () -> {
+          Marker.sink = new Marker();
+          Check.atLeast(1, Jit.WHITE_BOX.deoptimizeMethod(methods.getFirst()), "deoptimized");
+          Marker.sink = new Marker();
+        };
+    Runnable warmUp =
+        () -> {
+          for (Runnable step : List.<Runnable>of(() -> {}, Thread::yield, Thread::onSpinWait)) {
+            calledAround(3, step);
+          }
+        };
+    for (int level : new int[] {Jit.C1, Jit.C2}) {
+      warmUp.run();
+      settleAt(level, methods, warmUp);
+      Check.equal(
+          13, Oracle.compare(Marker.class, () -> calledAround(10, deoptimize)).count(), "markers");
+    }
+  }
+
+  static void calledWithRareEscape(boolean escapes) {
+    Marker marker = new Marker();
+    if (escapes) {
+      Marker.sink = marker;
+    }
+  }
+
+  @Case
+  static void anEliminatedObjectCountsWhenDeoptimizationMakesIt() {
+    List<Method> methods = Jit.methods(TestStacks.class, "calledWithRareEscape");
+    while (Jit.WHITE_BOX.getMethodCompilationLevel(methods.getFirst()) != Jit.C2) {
+      for (int i = 0; i < 10_000; i++) {
+        calledWithRareEscape(false);
+      }
+    }
+    Runnable work =
+        () -> {
+          for (int i = 0; i <= 100; i++) {
+            calledWithRareEscape(i == 100);
+          }
+        };
+    Check.equal(1, Oracle.compare(Marker.class, work).count(), "markers that were really made");
+  }
+
+  static void longLoop() {
+    for (int i = 0; i < 400_000; i++) {
+      if (i % 1000 == 0) {
+        Marker.sink = inlinedOuter();
+      }
+    }
+  }
+
+  @Case
+  static void aLoopThatIsCompiledWhileItRunsIsWalked() {
+    Check.equal(400, Oracle.compare(Marker.class, TestStacks::longLoop).count(), "markers");
+    Method loop = Jit.methods(TestStacks.class, "longLoop").getFirst();
+    Check.atLeast(
+        1,
+        Jit.WHITE_BOX.getMethodCompilationLevel(loop, true)
+            + Jit.WHITE_BOX.getMethodDecompileCount(loop),
+        "compilations");
+  }
+
+  static void descend(int depth) {
+    if (depth == 0) {
+      Marker.sink = new Marker();
+    } else {
+      descend(depth - 1);
+    }
+  }
+
+  @Case
+  static void everyDepthIsRightUpTo1024Frames() {
+    int[] depths = IntStream.concat(IntStream.range(0, 140), IntStream.range(1005, 1030)).toArray();
+    Runnable work =
+        () -> {
+          IntStream.of(depths).forEach(TestStacks::descend);
+          descend(3000);
+        };
+    for (int level : new int[] {Jit.INTERPRETER, Jit.C2}) {
+      Jit.recompile(Jit.methods(TestStacks.class, "descend"), level);
+      Traces traces = Oracle.compare(Marker.class, work);
+      int deepest = traces.list().stream().mapToInt(t -> t.frames().size()).max().orElseThrow();
+      Check.equal(1024, deepest, "frames");
+    }
+  }
+
+  static int calledToFail(int kind, int[] array, Object object) {
+    try {
+      return switch (kind) {
+        case 0 -> array[array.length];
+        case 1 -> ((String) object).length();
+        case 2 -> 1 / (kind - 2);
+        case 3 -> new int[-kind].length;
+        default -> ((Object[]) Marker.sink).length;
+      };
+    } catch (RuntimeException e) {
+      return -1;
+    }
+  }
+
+  @Case
+  static void exceptionsThatTheJvmMakesHaveTheirPlace() {
+    Runnable work =
+        () -> {
+          Marker.sink = null;
+          for (int kind = 0; kind < 5; kind++) {
+            Check.equal(-1, calledToFail(kind, new int[1], ORIGINAL), "result");
+          }
+        };
+    for (int level : LEVELS) {
+      Jit.recompile(Jit.methods(TestStacks.class, "calledToFail"), level);
+      Oracle.compare(NullPointerException.class, work);
+    }
+  }
+
+  static void calledFromNative() {
+    Marker.sink = new Marker();
+  }
+
+  @Case
+  @SuppressWarnings("restricted")
+  static void nativeCallsAndUpcallsAreCrossed() throws ReflectiveOperationException {
+    Linker linker = Linker.nativeLinker();
+    FunctionDescriptor none = FunctionDescriptor.ofVoid();
+    MethodHandle target =
+        MethodHandles.lookup()
+            .findStatic(TestStacks.class, "calledFromNative", none.toMethodType());
+    MethodHandle roundTrip =
+        linker.downcallHandle(linker.upcallStub(target, none, Arena.global()), none);
+    Runnable upcall =
+        () -> {
+          try {
+            roundTrip.invokeExact();
+          } catch (Throwable e) {
+            throw new AssertionError(e);
+          }
+        };
+    Runnable nested = () -> Jni.call(() -> calledAround(2, () -> Jni.call(upcall)));
+    for (int warmUp : new int[] {1, 20_000}) {
+      IntStream.range(0, warmUp).forEach(i -> nested.run());
+      Check.equal(4, Oracle.compare(Marker.class, nested).count(), "markers");
+    }
+  }
+
+  private static void libraryWork(int rounds) {
+    for (int i = 0; i < rounds; i++) {
+      Marker.sink =
+          Pattern.compile("[ ,]+")
+              .splitAsStream("%d, %s and %x".formatted(i, BigInteger.TEN.pow(i % 40), i))
+              .sorted(Comparator.comparingInt(String::length))
+              .collect(
+                  Collectors.groupingBy(
+                      word -> word + word.length(), TreeMap::new, Collectors.toList()));
+    }
+  }
+
+  /** The first round also loads, links and initializes classes. */
+  @Case
+  static void libraryCodeAgreesAsItWarmsUp() {
+    for (int round = 0; round < 3; round++) {
+      Oracle.compare(TreeMap.class, () -> libraryWork(20));
+      libraryWork(round * 8000);
+    }
+    Oracle.compare(TreeMap.class, () -> libraryWork(20));
+  }
+}
