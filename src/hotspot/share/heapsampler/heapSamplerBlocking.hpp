@@ -16,8 +16,8 @@ public:
   // f must touch no oop and no metadata.
   template <typename F>
   static void run(F f) {
-    Thread* const thread = Thread::current();
-    if (thread->is_Java_thread()) {
+    Thread* const thread = Thread::current_or_null(); // there is none in Agent_OnLoad
+    if (thread != nullptr && thread->is_Java_thread()) {
       ThreadBlockInVM blocked(JavaThread::cast(thread));
       f();
     } else {

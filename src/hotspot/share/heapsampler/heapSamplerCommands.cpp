@@ -117,7 +117,7 @@ public:
     }
     Buffer converted;
     if (error.is_set() || source == DCmd_Source_MBean) {
-      Text::append_modified_utf8(converted, error.is_set() ? error.message() : out.text());
+      HeapSampler::Blocking::run([&] { Text::append_modified_utf8(converted, error.is_set() ? error.message() : out.text()); });
     }
     if (error.is_set()) {
       THROW_MSG(error.kind() == Error::argument ? vmSymbols::java_lang_IllegalArgumentException() :

@@ -38,6 +38,14 @@ HeapSampler::Lane::Lane(Names& names, Memory& cache_memory, uint depth, bool lab
   _frame_count(0),
   _walker(names, cache_memory, depth) {}
 
+int64_t HeapSampler::Lane::thread_id(JavaThread* thread) {
+  // The owner id saves a load barrier, but is provisional while the thread's object is being made.
+  if (!thread->is_attaching_via_jni()) {
+    return thread->monitor_owner_id();
+  }
+  return thread->threadObj() == nullptr ? 0 : java_lang_Thread::thread_id(thread->threadObj());
+}
+
 uint32_t HeapSampler::Lane::thread_label(JavaThread* thread, int64_t id) {
   // A thread that is being attached has no object or no name yet.
   const oop object = thread->vthread();
@@ -64,7 +72,7 @@ void HeapSampler::Lane::take_sample(JavaThread* thread, oop object, Klass* klass
   sample.id = 0;
   sample.level = 0;
   sample.time = now();
-  sample.thread_id = thread->monitor_owner_id(); // which is Thread.currentThread().threadId()
+  sample.thread_id = thread_id(thread);
   sample.env = thread->jni_environment();
   sample.words = checked_cast<uint32_t>(words);
   sample.epoch = Collector::epoch();

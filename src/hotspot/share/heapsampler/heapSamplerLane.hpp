@@ -51,6 +51,9 @@ private:
 public:
   Lane(Names& names, Memory& cache_memory, uint depth, bool labels_threads);
 
+  // Thread.currentThread().threadId(), or 0 if there is none yet.
+  static int64_t thread_id(JavaThread* thread);
+
   Mutex* lock() { return &_lock; }
 
   // `distance` is the one drawn for the next sample.

@@ -9,6 +9,8 @@
 #include "jni.h"
 #include "runtime/mutex.hpp"
 
+class Symbol;
+
 // Gives small ids to frames, classes and threads, and copies what it takes to name them
 // after they are gone. Strings are in modified UTF-8. A record with a known id can be
 // read without the lock.

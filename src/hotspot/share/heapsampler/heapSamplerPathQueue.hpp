@@ -64,9 +64,13 @@ public:
     return true;
   }
 
-  // The word that is this far from the front, if that is cheap to find; else 0.
-  uint64_t peek(uint distance) const {
-    return distance < _length && _head + distance < block_length ? _first->words[_head + distance] : 0;
+  // The word that is this far from an end, if that is cheap to find; else 0.
+  uint64_t peek(uint distance, bool from_last) const {
+    if (distance >= _length) {
+      return 0;
+    }
+    return from_last ? (distance < _tail ? _last->words[_tail - 1 - distance] : 0)
+                     : (_head + distance < block_length ? _first->words[_head + distance] : 0);
   }
 
   uint64_t take_first() {

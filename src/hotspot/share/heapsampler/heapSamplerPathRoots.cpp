@@ -16,6 +16,7 @@
 #include "oops/stackChunkOop.inline.hpp"
 #include "runtime/frame.inline.hpp"
 #include "runtime/jniHandles.hpp"
+#include "runtime/signature.hpp"
 #include "runtime/smallRegisterMap.inline.hpp"
 #include "runtime/stackChunkFrameStream.inline.hpp"
 #include "runtime/stackFrameStream.inline.hpp"

@@ -36,6 +36,7 @@ HeapSampler::PathSearch::PathSearch(Paths& paths, jlong deadline) :
   _edges(),
   _next_edge(0),
   _edge_count(0),
+  _last_reached_class(nullptr),
   _chunks(_memory),
   _soft_references(_memory),
   _finalizers(_memory) {}
@@ -173,8 +174,11 @@ void HeapSampler::PathSearch::finish_edges() {
   }
 }
 
-static oop peek_field(oop object, ptrdiff_t offset) {
-  return HeapAccess<AS_NO_KEEPALIVE>::oop_load_at(object, offset);
+static inline oop peek_field(oop object, ptrdiff_t offset) {
+  // Only a collector that moves objects while the program runs has a load barrier.
+  return UseZGC || UseShenandoahGC ? (oop)HeapAccess<AS_NO_KEEPALIVE>::oop_load_at(object, offset) :
+         UseCompressedOops ? (oop)RawAccess<>::oop_load(object->field_addr<narrowOop>(0) + offset / sizeof(narrowOop))
+                           : (oop)RawAccess<>::oop_load(object->field_addr<oop>(0) + offset / sizeof(oop));
 }
 
 void HeapSampler::PathSearch::look_into_array(objArrayOop array, uint32_t node, int first) {
@@ -220,7 +224,8 @@ void HeapSampler::PathSearch::look_into_mirror(oop mirror, uint32_t node) {
 
 void HeapSampler::PathSearch::look_into(oop object, uint32_t node) {
   Klass* const klass = object->klass();
-  if (!klass->class_loader_data()->is_the_null_class_loader_data()) {
+  if (klass != _last_reached_class && !klass->class_loader_data()->is_the_null_class_loader_data()) {
+    _last_reached_class = klass;
     reach(klass->java_mirror_no_keepalive(), node, klass, PathTree::class_of);
   }
   if (klass->is_objArray_klass()) {
@@ -261,7 +266,7 @@ void HeapSampler::PathSearch::exhaust() {
       look_into_array(objArrayOop(object_of(rest.entry)), node_of(rest.entry), rest.index);
     } else if (_queue.length() > 0) {
       _outcome.are_shortest &= !is_depth_first;
-      Prefetch::read(cast_from_oop<void*>(object_of(_queue.peek(edge_capacity))), 0);
+      Prefetch::read(cast_from_oop<void*>(object_of(_queue.peek(edge_capacity, is_depth_first))), 0);
       const uint64_t entry = is_depth_first ? _queue.take_last() : _queue.take_first();
       look_into(object_of(entry), node_of(entry));
     } else if (_edge_count > 0) {

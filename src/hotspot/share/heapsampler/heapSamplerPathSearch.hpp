@@ -50,7 +50,7 @@ private:
     int index;
   };
 
-  static const uint edge_capacity = 16;
+  static const uint edge_capacity = 32;
   static const int fragment_shift = 22; // of the heap, for which marks are allocated together
 
   Paths& _paths;
@@ -76,6 +76,7 @@ private:
   Edge _edges[edge_capacity];
   uint _next_edge;
   uint _edge_count;
+  const Klass* _last_reached_class;
 
   // Followed only when all stronger ways are exhausted.
   PathQueue _chunks;

@@ -118,7 +118,7 @@ void HeapSampler::Recording::count_first_distance(uint64_t distance) {
 
 void HeapSampler::Recording::take_sample(JavaThread* thread, oop object, Klass* klass, size_t words,
                                          uint64_t distance, uint& lane_hint) {
-  if (_options.only_thread != 0 && _options.only_thread != (uint64_t)thread->monitor_owner_id()) {
+  if (_options.only_thread != 0 && _options.only_thread != (uint64_t)Lane::thread_id(thread)) {
     return;
   }
   Lane* const lane = lock_lane(thread, lane_hint);

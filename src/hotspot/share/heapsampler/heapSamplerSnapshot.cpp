@@ -1,8 +1,8 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include "heapsampler/heapSamplerBlocking.hpp"
 #include "heapsampler/heapSamplerSnapshot.hpp"
-#include "runtime/safepoint.hpp"
 
 HeapSampler::Snapshot::Snapshot(Recording& recording, Content content) :
   _recording(recording),
@@ -16,9 +16,11 @@ HeapSampler::Snapshot::Snapshot(Recording& recording, Content content) :
   _copied() {}
 
 HeapSampler::Snapshot::~Snapshot() {
-  release(_samples);
-  release(_sites);
-  release(_survivors);
+  Blocking::run([&] {
+    release(_samples);
+    release(_sites);
+    release(_survivors);
+  });
 }
 
 template <typename T>

@@ -2,12 +2,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include "gc/shared/collectedHeap.hpp"
+#include "heapsampler/heapSamplerBlocking.hpp"
 #include "heapsampler/heapSamplerStatus.hpp"
 #include "heapsampler/heapSamplerText.hpp"
 #include "memory/universe.hpp"
 #include "runtime/abstract_vm_version.hpp"
 #include "services/memoryUsage.hpp"
 #ifdef LINUX
+#include "os_linux.hpp"
 #include "osContainer_linux.hpp"
 #endif
 
@@ -56,6 +58,16 @@ void HeapSampler::Status::add_recording(const Recording& recording, const Record
   add("memory_limit_reached", "%s", BOOL_TO_STR(summary.reached_limit));
 }
 
+static size_t resident_size() {
+#ifdef LINUX
+  // os::rss() has the kernel walk every page table, which takes long in a large process.
+  os::Linux::meminfo_t memory;
+  return os::Linux::query_process_memory_info(&memory) ? memory.vmrss * K : 0;
+#else
+  return os::rss();
+#endif
+}
+
 void HeapSampler::Status::add_process() {
   add_number("pid", os::current_process_id());
   add("jvm", "%s %s", Abstract_VM_Version::vm_name(), Abstract_VM_Version::vm_release());
@@ -64,8 +76,11 @@ void HeapSampler::Status::add_process() {
   add_number("heap_used", heap.used());
   add_number("heap_committed", heap.committed());
   add_number("heap_max", Universe::heap()->max_capacity());
-  add_number("resident_size", os::rss());
-  const jlong limit = LINUX_ONLY(OSContainer::is_containerized() ? OSContainer::memory_limit_in_bytes() :) 0;
+  jlong limit = 0;
+  Blocking::run([&] {
+    add_number("resident_size", resident_size());
+    LINUX_ONLY(limit = OSContainer::is_containerized() ? OSContainer::memory_limit_in_bytes() : 0;)
+  });
   if (limit > 0) {
     add_number("container_limit", limit);
   } else {

@@ -6,6 +6,7 @@
 #include "oops/instanceKlass.hpp"
 #include "oops/method.hpp"
 #include "runtime/os.hpp"
+#include "runtime/signature.hpp"
 
 static const uint32_t replacement_character = 0xfffd;
 
@@ -58,7 +59,13 @@ void HeapSampler::Text::append_utf8(Buffer& out, const char* text, size_t length
 }
 
 void HeapSampler::Text::append_modified_utf8(Buffer& out, const char* text) {
-  for_each_character(text, strlen(text), [&](uint32_t c) {
+  // A printed profile is megabytes of ASCII.
+  size_t plain = 0;
+  while ((u1)text[plain] - 1u < 0x7f) {
+    plain++;
+  }
+  out.append(text, plain);
+  for_each_character(text + plain, strlen(text + plain), [&](uint32_t c) {
     if (c >= 0x10000) {
       write_sequence(out, 0xd800 + ((c - 0x10000) >> 10));
       c = 0xdc00 + (c & 0x3ff);

@@ -3,6 +3,9 @@
 
 #include "heapsampler/heapSamplerBlocking.hpp"
 #include "heapsampler/heapSamplerTraces.hpp"
+#ifdef LINUX
+#include "os_linux.hpp"
+#endif
 
 // The signature of a class that could not be stored at the memory limit.
 static const char other_class[] = "L[other];";
@@ -144,6 +147,19 @@ void HeapSampler::Traces::fill(char* result) {
   }
 }
 
+// With small pages, the faults for a large result take longer than filling it.
+static char* allocate_result(size_t size) {
+  char* const block = (char*)os::malloc(size, mtServiceability);
+#ifdef LINUX
+  const size_t huge_page = 2 * M;
+  if (block != nullptr && size >= 16 * huge_page) {
+    char* const start = align_up(block, huge_page);
+    os::Linux::madvise_transparent_huge_pages(start, align_down(block + size, huge_page) - start);
+  }
+#endif
+  return block;
+}
+
 bool HeapSampler::Traces::build(jvmtiStackTraces* result) {
   *result = {};
   if (_snapshot.sample_count() == 0) {
@@ -153,7 +169,7 @@ bool HeapSampler::Traces::build(jvmtiStackTraces* result) {
   Blocking::run([&] {
     if (measure()) {
       const size_t size = _snapshot.sample_count() * sizeof(jvmtiStackTrace) + _frame_count * sizeof(jvmtiCallFrame) + _string_bytes;
-      block = (char*)os::malloc(size, mtServiceability);
+      block = allocate_result(size);
     }
   });
   if (block == nullptr) {
@@ -166,6 +182,6 @@ bool HeapSampler::Traces::build(jvmtiStackTraces* result) {
 }
 
 void HeapSampler::Traces::release(jvmtiStackTraces* result) {
-  os::free(result->stack_traces);
+  Blocking::run([&] { os::free(result->stack_traces); });
   *result = {};
 }
