@@ -37,9 +37,15 @@ build_agents() {
   done
 }
 
-# The unpatched build of the same source, if `make jdk-stock` has made it.
+# The unpatched build of the same version, if `make jdk-stock` has made it.
 stock_jdk() {
-  echo "${BENCH_STOCK_JDK:-$(tree_of "$("$SCRIPTS/source.sh")")/build/stock-jdk}"
+  local folder
+  for folder in "$CACHE"/trees/*/build/stock-jdk; do
+    if [[ $(grep ^JAVA_VERSION= "$folder/release") == $(grep ^JAVA_VERSION= "$jdk/release") ]]; then
+      echo "$folder"
+      return
+    fi
+  done
 }
 
 [[ -x $jdk/bin/java ]] || fail "There is no JDK in $jdk. Run \`make jdk\`, or set BENCH_JDK."
@@ -59,5 +65,5 @@ mv "$SCRATCH/classes/jdk" "$SCRATCH/boot"
 
 mkdir -p "$BUILD"
 "$jdk/bin/java" -XX:+UseSerialGC -classpath "$SCRATCH/classes:$SCRATCH/lib/*" \
-  "-Dbench.root=$ROOT" "-Dbench.stockJdk=$(stock_jdk)" "-Djava.io.tmpdir=$SCRATCH" \
-  org.heapsampler.bench.Main "$@" | tee "$BUILD/bench.md"
+  "-Dbench.root=$ROOT" "-Dbench.stockJdk=${BENCH_STOCK_JDK:-$(stock_jdk)}" \
+  "-Djava.io.tmpdir=$SCRATCH" org.heapsampler.bench.Main "$@" | tee "$BUILD/bench.md"

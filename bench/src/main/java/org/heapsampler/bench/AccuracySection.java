@@ -47,16 +47,23 @@ final class AccuracySection implements Section {
 
   @Override
   public void run(Bench bench) throws IOException, InterruptedException {
-    List<Profiler> profilers = bench.profilers();
+    List<Profiler> profilers =
+        bench.profilers().stream().filter(each -> each != Profiler.JFR_FITTED).toList();
     List<String> headings = new ArrayList<>(List.of("Site"));
-    List<Object> arguments = new ArrayList<>(List.of(bench.repetitions(6)));
+    List<Object> arguments = new ArrayList<>(List.of(bench.repetitions(4)));
     for (Profiler profiler : profilers) {
       headings.add(profiler.title());
       arguments.add(profiler);
     }
     // Regions large enough for JFR's TLABs of 512 KiB; an eden that holds the live site.
     List<String> options =
-        List.of("-XX:+UseG1GC", "-Xms3g", "-Xmx3g", "-Xmn1536m", "-XX:G1HeapRegionSize=2m");
+        List.of(
+            "-XX:+UseG1GC",
+            "-Xms3g",
+            "-Xmx3g",
+            "-Xmn1536m",
+            "-XX:G1HeapRegionSize=2m",
+            "-XX:+UseTransparentHugePages");
     Readings readings = bench.probe(options, Probe.class, arguments.toArray());
     Table table = bench.report().table("Error of the estimated bytes, at rate 512 KiB", headings);
     List<Site> sites = new ArrayList<>(MIXED);

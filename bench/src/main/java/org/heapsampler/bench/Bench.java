@@ -59,7 +59,7 @@ record Bench(Path root, Path jdk, Path scratch, Selection selection, Report repo
                 "-Xbootclasspath/a:" + scratch.resolve("boot"),
                 "-Djava.library.path=" + scratch,
                 "-Djava.io.tmpdir=" + scratch,
-                "-XX:FlightRecorderOptions:stackdepth=1024,maxchunksize=1g",
+                "-XX:FlightRecorderOptions:maxchunksize=1g",
                 "--add-exports=jdk.jfr/jdk.jfr.internal=ALL-UNNAMED",
                 "-XX:-UseDynamicNumberOfCompilerThreads",
                 "--enable-native-access=ALL-UNNAMED",
@@ -89,7 +89,8 @@ record Bench(Path root, Path jdk, Path scratch, Selection selection, Report repo
     int status = process.destroyForcibly().waitFor();
     String output = new String(Files.readAllBytes(log), UTF_8);
     if (status != 0) {
-      List<String> lines = output.lines().toList();
+      // HotSpot warns of each WhiteBox method that the harness does not declare.
+      List<String> lines = output.lines().filter(line -> !line.contains("on register of")).toList();
       throw new IOException(
           String.join(" ", command)
               + (ended ? "\nended with status " + status : "\ndid not end")

@@ -65,9 +65,19 @@ final class CostProbe {
       this.profiler = profiler;
     }
 
-    /** The sampler's cost is the smallest, so it needs the most time to stand out of the noise. */
+    Session start() throws IOException {
+      return profiler.start(RATE, workload.framesNeeded());
+    }
+
+    /** The cheapest decide the ratio, and need the most time to stand out of the noise. */
     double timeUsed() {
-      return spentNanos / (profiler == Profiler.OURS ? 4.0 : 1.0);
+      return spentNanos
+          / (switch (profiler) {
+            case OURS -> 4.0;
+            case JFR -> 3.0;
+            case JFR_FITTED -> 2.0;
+            case ASYNC, AGENT -> 1.0;
+          });
     }
   }
 
@@ -106,7 +116,7 @@ final class CostProbe {
   private void warmUp(double seconds) throws Exception {
     // Loading a profiler throws compiled code away, so it comes first.
     for (Trial trial : trials) {
-      try (Session session = trial.profiler.start(RATE)) {
+      try (Session session = trial.start()) {
         session.stop();
       }
     }
@@ -161,7 +171,7 @@ final class CostProbe {
   }
 
   private Round round(Trial trial, boolean on) throws Exception {
-    Session session = trial.profiler.start(RATE);
+    Session session = trial.start();
     session.settle(() -> trial.program.run(trial.pairs + 1, 1));
     WhiteBox.VM.youngGC();
     Round work = on ? work(trial) : null;
@@ -178,13 +188,20 @@ final class CostProbe {
     return new Round(work.nanos() + atStop, atStop, work.bytes(), samples);
   }
 
+  /**
+   * Ends a round. The rest lets a profiler's own threads deal with what the collection freed, and
+   * all threads leave their cores: until then, the process's clock lacks their last milliseconds.
+   */
+  static void collectAndRest() throws InterruptedException {
+    WhiteBox.VM.youngGC();
+    Thread.sleep(2);
+  }
+
   private Round work(Trial trial) throws Exception {
     long bytes = threads.getTotalThreadAllocatedBytes();
     long start = clock.nanosWithoutCompilers();
     trial.program.run(trial.pairs, trial.units);
-    WhiteBox.VM.youngGC();
-    // Time for a profiler's own threads to deal with what the collection freed.
-    Thread.sleep(2);
+    collectAndRest();
     long nanos = clock.nanosWithoutCompilers() - start;
     return new Round(nanos, 0, threads.getTotalThreadAllocatedBytes() - bytes, 0);
   }

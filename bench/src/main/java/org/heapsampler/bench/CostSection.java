@@ -53,7 +53,10 @@ final class CostSection implements Section {
   private static Result measure(Bench bench, Workload workload, List<Profiler> profilers)
       throws IOException, InterruptedException {
     int warmUp = workload == Workload.JAVAC ? 20 : workload.isReal() ? 8 : 1;
-    int seconds = workload == Workload.JAVAC ? 70 : workload.isReal() ? 40 : 10;
+    int seconds =
+        workload == Workload.JAVAC
+            ? 100
+            : workload.isReal() ? 50 : workload == Workload.MANY_THREADS ? 20 : 10;
     return new Result(
         workload, profilers, CostProbe.run(bench, List.of(workload), profilers, warmUp, seconds));
   }
@@ -88,12 +91,12 @@ final class CostSection implements Section {
     void judge(Report report) {
       Estimate ours = cost(Profiler.OURS);
       profilers.stream()
-          .filter(profiler -> profiler != Profiler.OURS)
+          .filter(profiler -> profiler != Profiler.OURS && profiler != Profiler.JFR_FITTED)
           .min(Comparator.comparingDouble(peer -> cost(peer).value()))
           .ifPresent(
               peer ->
                   report.atMost(
-                      "Sample on %s, against the cheapest peer (%s)"
+                      "Sample on %s, against the cheapest peer at equal limits (%s)"
                           .formatted(workload.word(), peer.title()),
                       ours.over(cost(peer)).times(100),
                       20,

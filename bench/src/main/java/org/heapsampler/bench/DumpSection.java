@@ -10,6 +10,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import jdk.test.whitebox.WhiteBox;
 import org.heapsampler.bench.probe.HoldUp;
+import org.heapsampler.bench.probe.OwnCore;
 import org.heapsampler.bench.probe.Stopwatch;
 import org.heapsampler.bench.profilers.SamplerSession;
 import org.heapsampler.bench.workloads.VariedStacks;
@@ -29,7 +30,7 @@ final class DumpSection implements Section {
 
   @Override
   public void run(Bench bench) throws IOException, InterruptedException {
-    Readings readings = bench.probe(CostProbe.JVM_OPTIONS, Probe.class, bench.repetitions(10));
+    Readings readings = bench.probe(CostProbe.JVM_OPTIONS, Probe.class, bench.repetitions(20));
     Report report = bench.report();
     report.atMost(
         "Dump of 100,000 live samples, with its collection", readings.estimate(DUMP), 500, "ms");
@@ -58,24 +59,28 @@ final class DumpSection implements Section {
     private Probe() {}
 
     /** The recording takes every allocation, so each step of the witness goes through it. */
-    public static void main(String[] arguments) throws InterruptedException {
+    public static void main(String[] arguments) throws Exception {
+      int repetitions = Integer.parseInt(arguments[0]);
       Object[] objects = new Object[SAMPLES];
       AtomicReference<Object> sink = new AtomicReference<>();
       try (SamplerSession session = new SamplerSession(0)) {
         VariedStacks.fill(objects);
-        for (int left = Integer.parseInt(arguments[0]); left > 0; left--) {
+        for (int i = 0; i < repetitions; i++) {
           Readings.emit(DUMP, Stopwatch.millis(() -> session.dump("gc=true")));
-          holdUp(session, ALLOCATION, () -> sink.set(new Object()));
-          holdUp(session, SAFEPOINT, WhiteBox.VM::forceSafepoint);
-          session.requireLiveSamples(SAMPLES);
         }
+        OwnCore core = new OwnCore();
+        for (int i = 0; i < repetitions; i++) {
+          holdUp(session, core, ALLOCATION, () -> sink.set(new Object()));
+          holdUp(session, core, SAFEPOINT, WhiteBox.VM::forceSafepoint);
+        }
+        session.requireLiveSamples(SAMPLES);
       } finally {
         Reference.reachabilityFence(objects);
       }
     }
 
     /** The control keeps a core busy for as long, and so shows what the machine alone does. */
-    private static void holdUp(SamplerSession session, String name, Runnable action)
+    private static void holdUp(SamplerSession session, OwnCore core, String name, Runnable action)
         throws InterruptedException {
       Runnable step =
           () -> {
@@ -83,9 +88,10 @@ final class DumpSection implements Section {
             LockSupport.parkNanos(20_000);
           };
       long start = System.nanoTime();
-      double longest = HoldUp.longestMillis(step, () -> session.dump("gc=false"));
+      double longest = HoldUp.longestMillis(step, () -> core.run(() -> session.dump("gc=false")));
       long end = 2 * System.nanoTime() - start;
-      Readings.emit(name + CONTROL, HoldUp.longestMillis(step, () -> spinUntil(end)));
+      Readings.emit(
+          name + CONTROL, HoldUp.longestMillis(step, () -> core.run(() -> spinUntil(end))));
       Readings.emit(name, longest);
     }
 

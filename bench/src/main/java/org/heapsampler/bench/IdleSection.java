@@ -23,6 +23,8 @@ final class IdleSection implements Section {
   private static final String REFILLS = "a TLAB refill every 4 KiB";
   private static final String THREADS = "starting threads";
   private static final String JAVAC = "cold javac";
+  private static final List<String> JVM_OPTIONS =
+      List.of("-XX:+UseG1GC", "-Xms256m", "-Xmx256m", "-Xmn128m", "-XX:+AlwaysPreTouch");
 
   @Override
   public String name() {
@@ -41,7 +43,7 @@ final class IdleSection implements Section {
     for (int run = 0; run < 2 * bench.repetitions(10); run++) {
       boolean ours = run % 4 == 0 || run % 4 == 3;
       (ours ? patched : unpatched)
-          .add(bench.probe(ours ? bench.jdk() : stock, CostProbe.JVM_OPTIONS, Probe.class));
+          .add(bench.probe(ours ? bench.jdk() : stock, JVM_OPTIONS, Probe.class));
     }
     for (String work : List.of(ALLOCATION, REFILLS, THREADS, JAVAC)) {
       List<Double> percents = new ArrayList<>();
@@ -67,10 +69,10 @@ final class IdleSection implements Section {
     public static void main(String[] arguments) throws Exception {
       CpuClock clock = new CpuClock();
       Program arrays = Workload.DEPTH_10.create();
-      rounds(clock, ALLOCATION, 15, () -> arrays.run(0, 8));
-      rounds(clock, THREADS, 15, () -> Threads.run(100, () -> {}));
+      rounds(clock, ALLOCATION, 15, () -> arrays.run(0, 7));
+      rounds(clock, THREADS, 15, () -> Threads.run(50, () -> {}));
       Tlabs.refillEvery(CostProbe.RATE);
-      rounds(clock, REFILLS, 15, () -> arrays.run(0, 8));
+      rounds(clock, REFILLS, 15, () -> arrays.run(0, 7));
       Tlabs.restore();
       Program javac = Workload.JAVAC.create();
       rounds(clock, JAVAC, 1, () -> javac.run(0, 1));
@@ -81,6 +83,7 @@ final class IdleSection implements Section {
       for (int round = 0; round < count; round++) {
         long start = clock.nanosWithoutCompilers();
         work.run();
+        CostProbe.collectAndRest();
         Readings.emit(name, (double) (clock.nanosWithoutCompilers() - start));
       }
     }

@@ -15,6 +15,7 @@ import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordingFile;
 import org.heapsampler.bench.probe.HoldUp;
 import org.heapsampler.bench.probe.Jcmd;
+import org.heapsampler.bench.probe.Subprocess;
 import org.heapsampler.bench.profilers.SamplerSession;
 
 /** The pause and the memory that finding paths from the roots takes, beside the JDK's two ways. */
@@ -34,7 +35,7 @@ final class PathsSection implements Section {
   public void run(Bench bench) throws IOException, InterruptedException {
     // The heap is touched beforehand, so that only native memory adds to the resident size.
     List<String> options = List.of("-XX:+UseG1GC", "-Xms3g", "-Xmx3g", "-XX:+AlwaysPreTouch");
-    Readings readings = bench.probe(options, Probe.class, bench.repetitions(3));
+    Readings readings = bench.probe(options, Probe.class, bench.repetitions(5));
     Report report = bench.report();
     Table table =
         report.table(
@@ -92,7 +93,7 @@ final class PathsSection implements Section {
                 RecordingFile.readAllEvents(JFR_FILE).stream()
                     .anyMatch(event -> event.getValue("root") != null),
                 JFR);
-            measure(HEAP_DUMP, () -> Jcmd.run("gcHeapDump", "-all", HEAP_FILE.toString()));
+            measure(HEAP_DUMP, Probe::dumpHeap);
             require(Files.size(HEAP_FILE) > HEAP_BYTES, HEAP_DUMP);
             Files.delete(HEAP_FILE);
           }
@@ -111,6 +112,17 @@ final class PathsSection implements Section {
             .put(scattered, new Customer(id, new byte[176]));
       }
       return regions;
+    }
+
+    /** With no collection first and on every core. The MBean does not offer this command. */
+    private static void dumpHeap() {
+      Subprocess.run(
+          Path.of(System.getProperty("java.home"), "bin", "jcmd").toString(),
+          Long.toString(ProcessHandle.current().pid()),
+          "GC.heap_dump",
+          "-all",
+          "-parallel=" + Runtime.getRuntime().availableProcessors(),
+          HEAP_FILE.toString());
     }
 
     private static void measure(String name, Runnable command)

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import org.heapsampler.api.HeapSampler;
 import org.heapsampler.bench.probe.Stopwatch;
 import org.heapsampler.bench.profilers.SamplerSession;
 
@@ -39,6 +40,8 @@ final class StartStopSection implements Section {
         Thread.ofPlatform().daemon().start(() -> serve(started, sink));
       }
       started.await();
+      // The first use of the API starts the JDK's MBean server, which is not the sampler's time.
+      HeapSampler.inThisJvm();
       for (int left = Integer.parseInt(arguments[0]); left > 0; left--) {
         long before = System.nanoTime();
         try (SamplerSession session = new SamplerSession(SamplerSession.DEFAULT_RATE)) {

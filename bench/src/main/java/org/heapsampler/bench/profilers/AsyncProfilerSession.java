@@ -15,7 +15,12 @@ final class AsyncProfilerSession implements Session {
 
   AsyncProfilerSession(int rate, boolean live) throws IOException {
     this.rate = rate;
-    profiler.execute("start,alloc=" + rate + ",jstackdepth=1024,cstack=no" + (live ? ",live" : ""));
+    profiler.execute(
+        "start,alloc="
+            + rate
+            + ",cstack=no,jstackdepth="
+            + Profiler.FRAME_LIMIT
+            + (live ? ",live" : ""));
   }
 
   @Override

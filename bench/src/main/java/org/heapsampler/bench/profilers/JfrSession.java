@@ -6,6 +6,7 @@ package org.heapsampler.bench.profilers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import jdk.jfr.Recording;
@@ -20,14 +21,20 @@ import org.heapsampler.bench.probe.Tlabs;
  * of its cost. It follows no object, which makes it cheaper.
  */
 final class JfrSession implements Session {
+  /** Enough samples to meet the usual methods, and few enough to be quick. */
+  private static final int SPARSER_WHILE_SETTLING = 8;
+
+  private final int rate;
   private final Recording recording = new Recording();
   private final Map<String, Long> bytesByClass = new HashMap<>();
   private long samples = -1;
 
-  JfrSession(int rate) {
+  JfrSession(int rate, int frameLimit) {
+    this.rate = rate;
     recording.enable("jdk.ObjectAllocationInNewTLAB").withStackTrace();
     recording.enable("jdk.ObjectAllocationOutsideTLAB").withStackTrace();
     recording.start();
+    callJvm("setStackDepth", frameLimit);
     Tlabs.refillEvery(rate);
   }
 
@@ -37,8 +44,10 @@ final class JfrSession implements Session {
    */
   @Override
   public void settle(Threads.Work work) throws Exception {
+    Tlabs.refillEvery(rate * SPARSER_WHILE_SETTLING);
     work.run();
-    Class.forName("jdk.jfr.internal.JVM").getMethod("flush").invoke(null);
+    callJvm("flush");
+    Tlabs.refillEvery(rate);
   }
 
   @Override
@@ -71,9 +80,11 @@ final class JfrSession implements Session {
     }
     Path file = Files.createTempFile("allocations", ".jfr");
     recording.dump(file);
+    long truncated = 0;
     try (RecordingFile events = new RecordingFile(file)) {
       for (samples = 0; events.hasMoreEvents(); samples++) {
         RecordedEvent event = events.readEvent();
+        truncated += event.getStackTrace() != null && event.getStackTrace().isTruncated() ? 1 : 0;
         bytesByClass.merge(
             event.getClass("objectClass").getName(),
             event.getLong(event.hasField("tlabSize") ? "tlabSize" : "allocationSize"),
@@ -81,6 +92,20 @@ final class JfrSession implements Session {
       }
     }
     Files.delete(file);
+    // JFR's own start and stop give a few deep stacks.
+    if (truncated > samples / 20 + 100) {
+      throw new IllegalStateException("JFR cut " + truncated + " stacks of " + samples);
+    }
+  }
+
+  /** JFR has no public way to flush, or to change its limit once it runs. */
+  private static void callJvm(String method, Object... ints) {
+    try {
+      Class<?>[] types = Collections.nCopies(ints.length, int.class).toArray(new Class<?>[0]);
+      Class.forName("jdk.jfr.internal.JVM").getMethod(method, types).invoke(null, ints);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("this JDK's JFR has no usable " + method, e);
+    }
   }
 
   @Override

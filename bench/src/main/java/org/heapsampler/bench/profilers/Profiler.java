@@ -5,12 +5,16 @@ package org.heapsampler.bench.profilers;
 
 import java.io.IOException;
 
-/** The sampler and its peers. Each takes stacks of up to 1,024 frames. */
+/** The sampler and its peers. All but one take stacks of up to 1,024 frames. */
 public enum Profiler {
   OURS("ours", "heapsampler"),
   JFR("jfr", "JFR"),
+  /** JFR clears a buffer of its whole limit for each sample, so a tight limit makes it cheaper. */
+  JFR_FITTED("jfr-fitted", "JFR, fitted limit"),
   ASYNC("async", "async-profiler"),
   AGENT("agent", "JVMTI agent");
+
+  public static final int FRAME_LIMIT = 1024;
 
   private final String word;
   private final String title;
@@ -31,9 +35,15 @@ public enum Profiler {
 
   /** Starts to sample once in {@code rate} bytes, at least on threads that start from now on. */
   public Session start(int rate) throws IOException {
+    return start(rate, FRAME_LIMIT);
+  }
+
+  /** The same, for a program whose stacks are known to fit in {@code framesNeeded}. */
+  public Session start(int rate, int framesNeeded) throws IOException {
     return switch (this) {
       case OURS -> new SamplerSession(rate);
-      case JFR -> new JfrSession(rate);
+      case JFR -> new JfrSession(rate, FRAME_LIMIT);
+      case JFR_FITTED -> new JfrSession(rate, framesNeeded);
       case ASYNC -> new AsyncProfilerSession(rate, true);
       case AGENT -> new CallbackAgentSession(rate);
     };

@@ -19,7 +19,7 @@ import org.heapsampler.bench.probe.Threads;
 
 /** javac compiles a slice of the corpus against the libraries' jars, as in an incremental build. */
 final class Javac implements Program {
-  private static final int SLICES = 50;
+  private static final int SLICES = 80;
   private static final List<String> OPTIONS =
       List.of("-proc:none", "-implicit:none", "-nowarn", "-sourcepath", "");
 

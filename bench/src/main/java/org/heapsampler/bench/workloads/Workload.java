@@ -35,6 +35,17 @@ public enum Workload {
     return real;
   }
 
+  /** A power of two that holds nearly all its stacks, with the hidden frames that JFR counts. */
+  public int framesNeeded() {
+    return switch (this) {
+      case DEPTH_10, TWO_THREADS -> 16;
+      case MANY_THREADS, VIRTUAL_THREADS, LUCENE -> 64;
+      case DEPTH_100, H2 -> 128;
+      case JAVAC -> 256;
+      case DEPTH_500 -> 512;
+    };
+  }
+
   public Program create() throws IOException {
     return switch (this) {
       case DEPTH_10 -> new Recursion(1, 10);
