@@ -5,10 +5,9 @@ package org.heapsampler.analysis;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.stream.LongStream;
 import org.heapsampler.api.SampleType;
 
 /**
@@ -17,6 +16,7 @@ import org.heapsampler.api.SampleType;
  */
 final class FlameTree {
   private static final int MAX_NODES = 12_000;
+  private static final int ENDED = -1;
 
   /**
    * One frame.
@@ -26,19 +26,28 @@ final class FlameTree {
    */
   record Node(int parent, int name, List<Long> values) {}
 
-  /** A stack, and the column at which its values start. */
-  private record Member(Stacks.Stack stack, int firstColumn) {}
+  /**
+   * A frame that may become a node. Its stacks are those in {@code order} from one index to
+   * another.
+   */
+  private record Candidate(Node node, int depth, int from, int to, double share) {}
 
-  private record Candidate(Node node, int depth, List<Member> members, double share) {}
-
+  private final List<Stacks.Stack> stacks = new ArrayList<>();
+  private final int baseStart;
   private final List<SampleType> types;
-  private final int columns;
   private final boolean inverted;
 
-  private FlameTree(List<SampleType> types, int columns, boolean inverted) {
+  /** Indices of stacks. The upper half of each holds the name by which it was last sorted. */
+  private final long[] order;
+
+  private FlameTree(
+      List<Stacks.Stack> now, List<Stacks.Stack> base, List<SampleType> types, boolean inverted) {
+    stacks.addAll(now);
+    stacks.addAll(base);
+    this.baseStart = now.size();
     this.types = types;
-    this.columns = columns;
     this.inverted = inverted;
+    this.order = LongStream.range(0, stacks.size()).toArray();
   }
 
   /** Returns the nodes, each after its parent. An inverted tree starts at the innermost frames. */
@@ -47,53 +56,74 @@ final class FlameTree {
       List<Stacks.Stack> base,
       List<SampleType> types,
       boolean inverted) {
-    List<Member> members = new ArrayList<>();
-    stacks.forEach(stack -> members.add(new Member(stack, 0)));
-    base.forEach(stack -> members.add(new Member(stack, types.size())));
-    return new FlameTree(types, types.size() * (base.isEmpty() ? 1 : 2), inverted).grow(members);
+    return new FlameTree(stacks, base, types, inverted).grow();
   }
 
-  private List<Node> grow(List<Member> all) {
-    List<Long> totals = sum(all);
+  private List<Node> grow() {
+    Node root = new Node(-1, -1, boxed(sum(0, order.length)));
     List<Node> nodes = new ArrayList<>();
     PriorityQueue<Candidate> widest =
         new PriorityQueue<>(Comparator.comparingDouble(candidate -> -candidate.share));
-    widest.add(new Candidate(new Node(-1, -1, totals), 0, all, 1));
+    widest.add(new Candidate(root, 0, 0, order.length, 1));
     while (!widest.isEmpty() && nodes.size() < MAX_NODES) {
-      Candidate next = widest.remove();
-      int index = nodes.size();
-      nodes.add(next.node);
-      split(next)
-          .forEach(
-              (name, members) -> {
-                boolean whole = members.size() == next.members.size();
-                Node child = new Node(index, name, whole ? next.node.values : sum(members));
-                widest.add(new Candidate(child, next.depth + 1, members, share(child, totals)));
-              });
+      Candidate parent = widest.remove();
+      nodes.add(parent.node);
+      sortByNextName(parent);
+      for (int from = parent.from, to; from < parent.to; from = to) {
+        int name = nameAt(from);
+        to = from + 1;
+        while (to < parent.to && nameAt(to) == name) {
+          to++;
+        }
+        if (name != ENDED) {
+          Node child = new Node(nodes.size() - 1, name, valuesWithin(parent, from, to));
+          widest.add(new Candidate(child, parent.depth + 1, from, to, share(child, root.values)));
+        }
+      }
     }
     return nodes;
   }
 
-  private Map<Integer, List<Member>> split(Candidate parent) {
-    Map<Integer, List<Member>> children = new HashMap<>();
-    for (Member member : parent.members) {
-      int depth = member.stack.depth();
-      if (parent.depth < depth) {
-        int name = member.stack.nameAt(inverted ? parent.depth : depth - 1 - parent.depth);
-        children.computeIfAbsent(name, unused -> new ArrayList<>()).add(member);
-      }
+  private void sortByNextName(Candidate parent) {
+    for (int i = parent.from; i < parent.to; i++) {
+      int index = (int) order[i];
+      Stacks.Stack stack = stacks.get(index);
+      int level = inverted ? parent.depth : stack.depth() - 1 - parent.depth;
+      long name = parent.depth < stack.depth() ? stack.nameAt(level) : ENDED;
+      order[i] = (name << 32) | index;
     }
-    return children;
+    Arrays.sort(order, parent.from, parent.to);
   }
 
-  private List<Long> sum(List<Member> members) {
-    long[] sums = new long[columns];
-    for (Member member : members) {
+  private int nameAt(int position) {
+    return (int) (order[position] >> 32);
+  }
+
+  /** Most children hold nearly all of their parent's stacks, so it is quicker to sum the others. */
+  private List<Long> valuesWithin(Candidate parent, int from, int to) {
+    if (2 * (to - from) < parent.to - parent.from) {
+      return boxed(sum(from, to));
+    }
+    long[] values = sum(parent.from, from);
+    long[] after = sum(to, parent.to);
+    Arrays.setAll(values, i -> parent.node.values.get(i) - values[i] - after[i]);
+    return boxed(values);
+  }
+
+  private long[] sum(int from, int to) {
+    long[] sums = new long[types.size() * (baseStart == stacks.size() ? 1 : 2)];
+    for (int position = from; position < to; position++) {
+      int index = (int) order[position];
+      int firstColumn = index < baseStart ? 0 : types.size();
       for (int i = 0; i < types.size(); i++) {
-        sums[member.firstColumn + i] += member.stack.row().value(types.get(i));
+        sums[firstColumn + i] += stacks.get(index).row().value(types.get(i));
       }
     }
-    return Arrays.stream(sums).boxed().toList();
+    return sums;
+  }
+
+  private static List<Long> boxed(long[] values) {
+    return Arrays.stream(values).boxed().toList();
   }
 
   /** Returns the node's width under the type that makes it widest. */

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToIntFunction;
 import org.heapsampler.analysis.Checkpoint.Source;
 import org.heapsampler.analysis.LeakJudge.Evidence;
 import org.heapsampler.api.Profile;
@@ -63,13 +64,16 @@ public record Leaks(List<Suspect> suspects, List<String> notes, boolean judged) 
 
   /** Returns one checkpoint for each whole-heap collection that some profile saw. */
   private static List<Checkpoint> checkpoints(List<Profile> series) {
-    // The first profile after a collection is nearest to what it found, but paths are worth more.
+    // The first profile after a collection is nearest to what it found. Only one with paths, or the
+    // last, which still has its history rows, is worth more.
     Map<Optional<String>, Profile> byCollection = new LinkedHashMap<>();
     for (Profile profile : series) {
+      boolean isLast = profile.time().equals(last(series).time());
       byCollection.merge(
           profile.comment("last_whole_heap_collection"),
           profile,
-          (first, later) -> Holders.hasPaths(later) ? later : first);
+          (first, later) ->
+              Holders.hasPaths(later) || (isLast && !Holders.hasPaths(first)) ? later : first);
     }
     List<Checkpoint> checkpoints = new ArrayList<>();
     byCollection.values().forEach(profile -> Checkpoint.of(profile).ifPresent(checkpoints::add));
@@ -141,8 +145,9 @@ public record Leaks(List<Suspect> suspects, List<String> notes, boolean judged) 
   private static Suspect suspect(Checkpoint end, List<Finding> findings, Holders holders) {
     findings.sort(Comparator.comparingLong(finding -> -Rows.sum(finding.rows, REACHABLE_SPACE)));
     Finding largest = findings.get(0);
-    List<Row> rows = findings.stream().flatMap(finding -> finding.rows.stream()).toList();
-    List<Row> held = mostAges(end, largest.rows, holders);
+    List<Row> rows = new ArrayList<>();
+    findings.forEach(finding -> leakingHolders(end, finding.rows, holders).forEach(rows::addAll));
+    List<Row> held = leakingHolders(end, largest.rows, holders).get(0);
     Optional<Suspect.Holder> holder =
         Rows.largestGroup(held, REACHABLE_SPACE, Row::path).stream()
             .findFirst()
@@ -160,13 +165,20 @@ public record Leaks(List<Suspect> suspects, List<String> notes, boolean judged) 
         end.profile().comment("pid"));
   }
 
-  /** One site may feed a bounded cache and a leak. The leak's holder has the most ages. */
-  private static List<Row> mostAges(Checkpoint end, List<Row> rows, Holders holders) {
-    return Rows.groupBy(rows, holders::holderOf).values().stream()
-        .max(
-            Comparator.comparingInt((List<Row> held) -> new Births(end, held).ages())
-                .thenComparingLong(held -> Rows.sum(held, REACHABLE_SPACE)))
-        .orElseThrow();
+  /**
+   * Splits rows by holder, the most ages first. One site may feed both a leak and a bounded cache;
+   * the cache, with far fewer ages, is left out.
+   */
+  private static List<List<Row>> leakingHolders(Checkpoint end, List<Row> rows, Holders holders) {
+    ToIntFunction<List<Row>> ages = held -> new Births(end, held).ages();
+    List<List<Row>> groups = new ArrayList<>(Rows.groupBy(rows, holders::holderOf).values());
+    groups.sort(
+        Comparator.comparingInt(ages)
+            .thenComparingLong(held -> Rows.sum(held, REACHABLE_SPACE))
+            .reversed());
+    int most = ages.applyAsInt(groups.get(0));
+    groups.removeIf(held -> 2 * ages.applyAsInt(held) < most);
+    return groups;
   }
 
   private static <T> T last(List<T> list) {

@@ -19,9 +19,13 @@ final class ResidentGrowth {
     Profile last = series.get(series.size() - 1);
     long before = first.numericComment("resident_size").orElse(0);
     long after = last.numericComment("resident_size").orElse(0);
-    long growth = after - before;
+    long committed = last.numericComment("heap_committed").orElse(0);
+    long expansion = Math.max(0, committed - first.numericComment("heap_committed").orElse(0));
+    long unexplained = after - before - expansion;
     long heapGrowth = last.total(INUSE_SPACE) - first.total(INUSE_SPACE);
-    if (before <= 0 || growth < Math.max(LEAST_BYTES, before / 10) || heapGrowth > growth / 4) {
+    if (before <= 0
+        || unexplained < Math.max(LEAST_BYTES, before / 10)
+        || heapGrowth > unexplained / 10) {
       return Optional.empty();
     }
     String note =
@@ -29,8 +33,7 @@ final class ResidentGrowth {
                 .formatted(Units.bytes(before), Units.bytes(after))
             + " Look outside the heap: direct buffers, threads, metaspace or native code"
             + " (-XX:NativeMemoryTracking=summary, then `jcmd PID VM.native_memory`).";
-    long committed = last.numericComment("heap_committed").orElse(0);
-    if (growth <= committed) {
+    if (unexplained <= committed) {
       note +=
           " It may also be the heap's %s being touched for the first time."
               .formatted(Units.bytes(committed));

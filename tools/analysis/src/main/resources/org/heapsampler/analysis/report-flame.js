@@ -41,7 +41,11 @@ function flameGraph(data) {
     }
     if (isClass(name)) return "var(--class)";
     const platform = frame === root || name.startsWith("[") || jdk.some((p) => name.startsWith(p));
-    return platform ? "var(--jdk)" : "var(--app)";
+    if (platform) return "var(--jdk)";
+    // The methods of one class share a shade.
+    const owner = [...name.slice(0, name.lastIndexOf("."))];
+    const shade = owner.reduce((hash, letter) => (hash * 31 + letter.codePointAt(0)) % 101, 0);
+    return `color-mix(in srgb, var(--app) ${shade}%, var(--app2))`;
   }
 
   function describe({ data: frame }) {

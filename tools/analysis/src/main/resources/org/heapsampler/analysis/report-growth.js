@@ -49,7 +49,7 @@ function growthCharts({ sites, points }) {
   const times = points.map((point) => point.duration);
   const layer = (colour, label, value) => ({ colour, label, values: points.map(value) });
   const bySite = sites.map((site, i) =>
-    layer(`s${i}`, site.replace(/^([a-z_][\w]*\.)+(?=[A-Z])/, ""), (point) => point.values[i]),
+    layer(`s${i}`, withoutPackage(site), (point) => point.values[i]),
   );
   const rest = layer("s6", "all others", (p) => p.values.reduce((sum, v) => sum - v, p.total));
   const process = [

@@ -38,6 +38,15 @@ const formatOf = (type) => (type.bytes ? bytes : count);
 const signed = (format) => (value) => (value > 0 ? "+" : "") + format(value);
 const plusMinus = (format) => (value) => `± ${format(value)}`;
 
+const withoutPackage = (name) => name.replace(/^([a-z_]\w*\.)+(?=[A-Z])/, "");
+
+// Shows a name without its package, and the whole of it under the pointer.
+function briefName(tag, className, name) {
+  const node = element(tag, className, withoutPackage(name));
+  node.title = name;
+  return node;
+}
+
 function legend(entries) {
   return entries.map(([colour, label]) => {
     const swatch = element("i");

@@ -59,7 +59,7 @@ function birthsChart(births) {
 function suspectCard(suspect, rank) {
   const column = (title, ...content) => element("div", "", element("h3", "", title), ...content);
   const chain = (links, isCulprit) =>
-    element("ol", "code", ...links.map((link) => element("li", isCulprit(link) ? "culprit" : "", link)));
+    element("ol", "code", ...links.map((link) => briefName("li", isCulprit(link) ? "culprit" : "", link)));
   const sentences = suspect.evidence.map((text) =>
     element("p", "", `${text[0].toUpperCase()}${text.slice(1)}.`),
   );
@@ -74,8 +74,10 @@ function suspectCard(suspect, rank) {
       "",
       element("span", `badge ${suspect.confidence}`, suspect.confidence),
       element("b", "", bytes(suspect.value)),
-      element("span", "code", suspect.name),
-      element("span", "code muted", suspect.classes.slice(0, 3).join(", ")),
+      briefName("span", "code muted", suspect.classes[0]),
+      element("span", "muted", "from"),
+      briefName("span", "code", suspect.name),
+      ...(suspect.holder ? [element("span", "muted", "held by"), briefName("span", "code", suspect.holder)] : []),
     ),
     element(
       "div",

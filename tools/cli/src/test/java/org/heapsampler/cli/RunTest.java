@@ -164,7 +164,8 @@ class RunTest {
 
   @Test
   void mavenAndEachOfItsForkedTestJvmsGetAProfile() throws Exception {
-    String pom =
+    Files.writeString(
+        folder.resolve("pom.xml"),
         """
         <project>
           <modelVersion>4.0.0</modelVersion>
@@ -176,12 +177,10 @@ class RunTest {
           </parent>
           <artifactId>sample</artifactId>
         </project>
-        """;
-    Files.writeString(
-        folder.resolve("pom.xml"),
-        pom.formatted(
-            System.getProperty("heapsampler.version"),
-            folder.relativize(Path.of("../pom.xml").toRealPath())));
+        """
+            .formatted(
+                System.getProperty("heapsampler.version"),
+                folder.relativize(Path.of("../pom.xml").toRealPath())));
     Path sources = Files.createDirectories(folder.resolve("src/test/java"));
     for (String name : List.of("FirstTest", "SecondTest")) {
       Files.writeString(

@@ -169,7 +169,7 @@ public final class Shapes {
   }
 
   static final class UndoHistory implements Shape {
-    private record Edit(Edit previous, char[] text) {}
+    private record Edit(Edit previous, Object text) {}
 
     private Edit latest;
 
