@@ -91,6 +91,26 @@ public class TestMemoryShortage {
     }
   }
 
+  /** Each recording starts when those before it have taken all the memory that they can get. */
+  static final class Latecomers {
+    public static void main(String[] args) {
+      List<Object> kept = new ArrayList<>();
+      for (int i = 1; i <= 8; i++) {
+        System.out.println("recording " + i + " at " + Commands.status().sampler().lines());
+        Environment environment =
+            Environment.of(
+                0, () -> kept.add(keepOnManyStacks(Integer.getInteger("stacks", 60_000))));
+        Check.atLeast(1, environment.live().of(Marker.class).count(), "live samples");
+      }
+      Marker.keepUntilHere(kept);
+    }
+  }
+
+  @Case
+  static void eightRecordingsStartAtTheMemoryLimit() {
+    Launch.succeeds(List.of("-XX:HeapSamplingMaxMemory=4m", Latecomers.class.getName()));
+  }
+
   @Case
   static void weightsRiseAtTheMemoryLimit() {
     Launch.succeeds(List.of("-XX:HeapSamplingMaxMemory=12m", AtTheLimit.class.getName()));

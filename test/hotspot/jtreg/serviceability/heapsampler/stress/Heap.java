@@ -1,0 +1,30 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+import heapsampler.Check;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
+
+/** Collects the whole heap. */
+final class Heap {
+  /** False on Epsilon. */
+  static final boolean COLLECTS = !Boolean.getBoolean("collectsNothing");
+
+  private static final class Canary {}
+
+  private Heap() {}
+
+  /**
+   * Generational Shenandoah may answer {@code System.gc()} with a young cycle that it was about to
+   * start anyway. Only a whole-heap collection unloads a class.
+   */
+  static void collect() {
+    Reference<?> canary = new WeakReference<>(Loader.copyOf(Canary.class));
+    Check.eventually(
+        () -> {
+          System.gc();
+          return !COLLECTS || canary.refersTo(null);
+        },
+        "a whole-heap collection");
+  }
+}
