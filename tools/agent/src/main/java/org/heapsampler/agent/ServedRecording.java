@@ -6,17 +6,16 @@ import java.time.Duration;
 import java.util.Optional;
 import org.heapsampler.api.DumpOptions;
 import org.heapsampler.api.HeapSampler;
-import org.heapsampler.api.Recording;
 import org.heapsampler.api.RecordingOptions;
 import org.heapsampler.api.RecordingStatus;
 import org.heapsampler.api.SamplerStatus;
 
 /** The agent's recording. It is known by name alone, since jcmd may stop or close it too. */
 final class ServedRecording {
-  /** Clients may restart it ten times at once, and then twice a second. */
-  private final Allowance starts = new Allowance(Duration.ofSeconds(5));
+  private static final Duration START_COST = Duration.ofMillis(100);
 
-  private static final Duration START_COST = Duration.ofMillis(500);
+  /** Clients may restart it 50 times at once, and then 10 times a second. */
+  private final Allowance starts = new Allowance(Duration.ofSeconds(5));
 
   private final HeapSampler sampler;
   private final String name;
@@ -61,7 +60,16 @@ final class ServedRecording {
     if (statusIn(status).isEmpty()) {
       throw new Refusal(409, "Nothing has been recorded. POST /start starts a recording.");
     }
-    Recording recording = sampler.recording(name);
-    return recording.dump(DumpOptions.defaults().gc(collect));
+    // Serving takes up to about half as much heap as the recording takes native memory. An
+    // OutOfMemoryError, even on the agent's thread, may be set to end the JVM.
+    long bearable = Runtime.getRuntime().maxMemory() / 2;
+    if (status.memoryUsed() > bearable) {
+      throw new Refusal(
+          503,
+          ("The recording has grown too large to pass through this JVM's heap. Restart it, run with"
+                  + " -XX:HeapSamplingMaxMemory=%dm, or use `jcmd PID HeapSampler.dump name=%s`.")
+              .formatted(bearable >> 20, name));
+    }
+    return sampler.recording(name).dump(DumpOptions.defaults().gc(collect));
   }
 }

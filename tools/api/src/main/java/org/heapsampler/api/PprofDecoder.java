@@ -38,6 +38,7 @@ final class PprofDecoder {
 
   private final CodedInputStream in;
   private final ProfileAssembler assembler = new ProfileAssembler();
+  private final SampleFields sample = new SampleFields();
 
   private interface FieldReader {
     void read(int tag) throws IOException;
@@ -70,8 +71,7 @@ final class PprofDecoder {
     readAll(
         tag -> {
           if (tag == SAMPLE_TAG) {
-            byte[] sample = in.readRawBytes(readLength());
-            action.accept(tables.passingRowOf(Pprof.Sample.parseFrom(sample)));
+            action.accept(tables.passingRowOf(sample.read(in.readRawBytes(readLength()))));
           } else {
             in.skipField(tag);
           }
@@ -106,7 +106,7 @@ final class PprofDecoder {
     switch (tag) {
       case SAMPLE_TYPE_FIELD_NUMBER << 3 | BYTES ->
           assembler.addType(Pprof.ValueType.parseFrom(readBytes()));
-      case SAMPLE_TAG -> assembler.addSample(Pprof.Sample.parseFrom(readBytes()));
+      case SAMPLE_TAG -> assembler.addSample(sample.read(readBytes()));
       case LOCATION_FIELD_NUMBER << 3 | BYTES ->
           assembler.addLocation(Pprof.Location.parseFrom(readBytes()));
       case FUNCTION_FIELD_NUMBER << 3 | BYTES ->

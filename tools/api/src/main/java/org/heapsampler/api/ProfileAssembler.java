@@ -53,26 +53,17 @@ final class ProfileAssembler {
     typeNames.add(type.getType());
   }
 
-  void addSample(Pprof.Sample sample) throws ProfileFormatException {
+  void addSample(SampleFields sample) throws ProfileFormatException {
     samples.add(pendingOf(sample));
   }
 
-  private Pending pendingOf(Pprof.Sample sample) throws ProfileFormatException {
-    int[] slots = new int[sample.getLocationIdCount()];
-    long[] values = new long[sample.getValueCount()];
-    long[] labels = new long[sample.getLabelCount() * LABEL_WORDS];
+  private Pending pendingOf(SampleFields sample) throws ProfileFormatException {
+    int[] slots = new int[sample.locationIds.size()];
+    long[] values = sample.values.toArray();
+    long[] labels = sample.labels.toArray();
     reserve(ROW_BYTES + 4L * slots.length + 8L * (values.length + labels.length));
     for (int i = 0; i < slots.length; i++) {
-      slots[i] = locationSlots.slotOf(sample.getLocationId(i));
-    }
-    for (int i = 0; i < values.length; i++) {
-      values[i] = sample.getValue(i);
-    }
-    for (int i = 0; i < labels.length; i += LABEL_WORDS) {
-      Pprof.Label label = sample.getLabel(i / LABEL_WORDS);
-      labels[i] = label.getKey();
-      labels[i + 1] = label.getStr();
-      labels[i + 2] = label.getNum();
+      slots[i] = locationSlots.slotOf(sample.locationIds.get(i));
     }
     return new Pending(slots, values, labels);
   }
@@ -135,7 +126,7 @@ final class ProfileAssembler {
     }
 
     /** Makes a row that is not kept, and so does not count against the limit on memory. */
-    Row passingRowOf(Pprof.Sample sample) throws ProfileFormatException {
+    Row passingRowOf(SampleFields sample) throws ProfileFormatException {
       long reserved = memoryBytes;
       Pending pending = pendingOf(sample);
       if (locationSlots.size() >= firstFrameOfSlot.length) {

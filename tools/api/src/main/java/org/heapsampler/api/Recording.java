@@ -3,6 +3,8 @@
 package org.heapsampler.api;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.util.Base64;
 import org.heapsampler.api.HeapSamplerException.Reason;
 
@@ -64,7 +66,7 @@ public final class Recording implements AutoCloseable {
           "The profile arrived incomplete: the JVM is exiting, or the profile is too large to"
               + " send. `jcmd PID HeapSampler.dump file=...` writes one of any size.");
     }
-    return Base64.getMimeDecoder().decode(output.substring(begin + BEGIN.length(), end));
+    return decode(output, begin + BEGIN.length(), end);
   }
 
   /** Frees the recording. Harmless when it is already closed or its JVM has exited. */
@@ -82,6 +84,19 @@ public final class Recording implements AutoCloseable {
       }
     }
     closed = true;
+  }
+
+  /** Goes line by line, since this may be the profiled JVM, with no heap to spare for copies. */
+  private static byte[] decode(String text, int from, int to) {
+    long digits =
+        CharBuffer.wrap(text, from, to).chars().filter(c -> c != '\n' && c != '=').count();
+    ByteBuffer bytes = ByteBuffer.allocate((int) (digits * 3 / 4));
+    for (int start = from; start < to; ) {
+      int end = text.indexOf('\n', start);
+      bytes.put(Base64.getDecoder().decode(text.substring(start, end)));
+      start = end + 1;
+    }
+    return bytes.array();
   }
 
   static HeapSamplerException unknown(String name) {

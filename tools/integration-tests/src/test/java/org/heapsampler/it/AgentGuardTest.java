@@ -127,6 +127,21 @@ class AgentGuardTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"/debug/pprof/heap, 0", "/debug/pprof/heap, 20", "/status, 1000", "/, 1000"})
+  void clientsThatHangUpDoNotUseUpTheConnections(String target, int bytesSent) throws Exception {
+    byte[] request = service.request("GET", target, "");
+    for (int client = 1; client <= 300; client++) {
+      try (Socket socket = service.connect()) {
+        socket.setSoLinger(true, 0);
+        socket.getOutputStream().write(request, 0, Math.min(bytesSent, request.length));
+      }
+      if (client % 100 == 0) {
+        assertThat(service.get(target).status()).isEqualTo(200);
+      }
+    }
+  }
+
   @Test
   void connectionsPastTheLimitAreClosed() throws IOException {
     List<Socket> silent = new ArrayList<>();
@@ -167,6 +182,17 @@ class AgentGuardTest {
   void manyClientsAreAllServedButFewMayHoldAWindowOpen() throws Exception {
     assertThat(atOnce(100, HEAP)).containsOnly(200);
     assertThat(atOnce(20, HEAP + "?seconds=2")).containsOnly(200, 429);
+  }
+
+  @Test
+  void aRecordingTooLargeForTheHeapIsRefusedWithTheRemedy() throws Exception {
+    try (Service small = new Service("rate=1k", "-Xmx16m", "-XX:+ExitOnOutOfMemoryError")) {
+      small.application.ask("stacks 0 150000");
+      Service.Answer answer = small.get(HEAP);
+      assertThat(answer.status()).isEqualTo(503);
+      assertThat(answer.body()).contains("-XX:HeapSamplingMaxMemory=");
+      small.application.finish(0);
+    }
   }
 
   private static List<Integer> atOnce(int clients, String target) throws Exception {
