@@ -8,7 +8,7 @@
 
 HeapSampler::Admission::Admission(Memory& memory) :
   _memory(memory),
-  _capacity(MIN2(HeapSamplingMaxMemory / (2 * K), 32 * K)),
+  _capacity(MIN2(HeapSamplingMaxMemory / (16 * K) + 256, 8 * K)),
   _candidates(nullptr) {}
 
 HeapSampler::Admission::~Admission() {
@@ -17,7 +17,7 @@ HeapSampler::Admission::~Admission() {
 
 bool HeapSampler::Admission::has_come_often(uint64_t hash) {
   const double doublings = 20;
-  const uint32_t required = (uint32_t)exp2(floor(doublings * Memory::reserve_used()));
+  const uint32_t required = (uint32_t)exp2(floor(doublings * _memory.reserve_used()));
   if (_candidates == nullptr) {
     _candidates = _memory.allocate_zeroed<Candidate>(_capacity);
     if (_candidates == nullptr) {

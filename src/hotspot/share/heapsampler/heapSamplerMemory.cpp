@@ -5,67 +5,74 @@
 #include "runtime/globals.hpp"
 #include "runtime/os.hpp"
 
-// Shares of the limit, in percent. The gap above samples_end lets threads empty their
-// lanes while one of them thins the samples.
-static const uint caches_share = 12;
-static const uint newcomer_share = 3;
-static const uint reserve_start = 72;
-static const uint reserve_end = 84;
-static const uint samples_end = 93;
-static const uint all_end = 99;
+// The limit is divided as follows.
+//
+//   floors   Each recording has a little of its own, so that it can start, and locate a leak,
+//            when others have taken all the rest. There is one more for a restart.
+//   pool     For tables beyond their floor, and for caches. Its last eighth is the reserve.
+//   samples  What the above leave, but for a gap that lets threads empty their lanes, and a
+//            recording start, while the samples are being thinned.
+
+static const size_t essentials_size = HeapSampler::Memory::essentials_size;
+static const size_t least_floor = essentials_size + 160 * K;
+
+static size_t percent(uint share) { return HeapSamplingMaxMemory / 100 * share; }
+static size_t floor_size()        { return MAX2(percent(1), least_floor); }
+static size_t table_floor()       { return floor_size() - essentials_size; }
+static size_t floors_end()        { return percent(89); }
+static size_t pool_size()         { return floors_end() - MIN2((HeapSampler::max_recordings + 1) * floor_size(), percent(55)); }
+static size_t reserve_size()      { return pool_size() / 8; }
+static size_t caches_size()       { return pool_size() / 7; }
+static size_t all_end()           { return percent(99); }
+static size_t samples_end()       { return all_end() - MAX2(percent(6), 2 * essentials_size); }
 
 volatile size_t HeapSampler::Memory::_used_for[use_count] = {};
+volatile size_t HeapSampler::Memory::_pool_used = 0;
 volatile size_t HeapSampler::Memory::_used = 0;
-
-size_t HeapSampler::Memory::percent(uint share) {
-  return HeapSamplingMaxMemory / 100 * share;
-}
 
 size_t HeapSampler::Memory::permanent() {
   return Atomic::load(&_used_for[tables]) + Atomic::load(&_used_for[caches]) + Atomic::load(&_used_for[essentials]);
 }
 
 size_t HeapSampler::Memory::room_for_samples() {
-  return percent(samples_end) - MIN2(permanent(), percent(reserve_end));
+  return samples_end() - MIN2(permanent(), samples_end() - percent(2));
+}
+
+// How much of the pool this account takes when it has this size.
+size_t HeapSampler::Memory::in_pool(size_t size) const {
+  return _use == caches ? size : _use == tables ? size - MIN2(size, table_floor()) : 0;
 }
 
 bool HeapSampler::Memory::may_grow(size_t bytes) const {
-  if (_use == caches && Atomic::load(&_used_for[caches]) + bytes > percent(caches_share)) {
-    return false;
-  }
-  return _use == samples || permanent() + bytes <= percent(_use == caches ? reserve_start : reserve_end);
-}
-
-bool HeapSampler::Memory::charge(size_t bytes) {
-  if (_use != transient && !may_grow(bytes)) {
-    return false;
-  }
-  Atomic::add(&_size, bytes);
-  if (_use == transient) {
+  if (_use == samples || _use == transient) {
     return true;
   }
-  Atomic::add(&_used_for[_use], bytes);
-  if (Atomic::add(&_used, bytes) > percent(all_end)) {
-    refund(bytes);
+  if (_use == caches && Atomic::load(&_used_for[caches]) + bytes > caches_size()) {
     return false;
   }
-  return true;
+  const size_t from_pool = in_pool(size() + bytes) - in_pool(size());
+  const size_t pool_end = pool_size() - (_use == caches ? reserve_size() : 0);
+  return permanent() + bytes <= floors_end() && (from_pool == 0 || Atomic::load(&_pool_used) + from_pool <= pool_end);
 }
 
-void HeapSampler::Memory::refund(size_t bytes) {
-  Atomic::sub(&_size, bytes);
-  if (_use != transient) {
-    Atomic::sub(&_used_for[_use], bytes);
-    Atomic::sub(&_used, bytes);
+// `bytes` wraps around for a refund. Returns what all accounts now use.
+size_t HeapSampler::Memory::charge(size_t bytes) {
+  const size_t size = Atomic::add(&_size, bytes);
+  if (_use == transient) {
+    return 0;
   }
+  Atomic::add(&_pool_used, in_pool(size) - in_pool(size - bytes));
+  Atomic::add(&_used_for[_use], bytes);
+  return Atomic::add(&_used, bytes);
 }
 
 void* HeapSampler::Memory::allocate(size_t bytes) {
-  if (charge(bytes)) {
-    if (void* const memory = os::malloc(bytes, _use == transient ? mtServiceability : mtHeapSampler)) {
+  if (may_grow(bytes)) {
+    void* const memory = charge(bytes) > all_end() ? nullptr : os::malloc(bytes, _use == transient ? mtServiceability : mtHeapSampler);
+    if (memory != nullptr) {
       return memory;
     }
-    refund(bytes);
+    charge(0 - bytes);
   }
   set_ran_short();
   return nullptr;
@@ -74,18 +81,19 @@ void* HeapSampler::Memory::allocate(size_t bytes) {
 void HeapSampler::Memory::free(void* memory, size_t bytes) {
   if (memory != nullptr) {
     os::free(memory);
-    refund(bytes);
+    charge(0 - bytes);
   }
 }
 
 bool HeapSampler::Memory::has_room() const {
-  // A recording that starts after another has filled the tables still gets a small share.
-  return permanent() < percent(size() < percent(newcomer_share) ? reserve_end - newcomer_share : reserve_start);
+  return Atomic::load(&_pool_used) < pool_size() - reserve_size() || size() < table_floor() / 2;
 }
 
-double HeapSampler::Memory::reserve_used() {
-  const double used = (double)permanent() - (double)percent(reserve_start);
-  return clamp(used / (double)percent(reserve_end - reserve_start), 0.0, 1.0);
+// The second half of an account's floor is a reserve of its own.
+double HeapSampler::Memory::reserve_used() const {
+  const double of_pool = 1 - ((double)pool_size() - (double)Atomic::load(&_pool_used)) / (double)reserve_size();
+  const double of_floor = (double)size() / (double)(table_floor() / 2) - 1;
+  return clamp(MIN2(of_pool, of_floor * of_floor), 0.0, 1.0);
 }
 
 bool HeapSampler::Memory::samples_are_tight() {

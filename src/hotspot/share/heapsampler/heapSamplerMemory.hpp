@@ -22,18 +22,18 @@ public:
 
 private:
   static volatile size_t _used_for[use_count];
+  static volatile size_t _pool_used;
   static volatile size_t _used;
 
   const Use _use;
   volatile size_t _size;
   volatile bool _ran_short;
 
-  static size_t percent(uint share);
   static size_t permanent();
   static size_t room_for_samples();
+  size_t in_pool(size_t size) const;
   bool may_grow(size_t bytes) const;
-  bool charge(size_t bytes);
-  void refund(size_t bytes);
+  size_t charge(size_t bytes);
 
 public:
   explicit Memory(Use use) : _use(use), _size(0), _ran_short(false) {}
@@ -57,11 +57,14 @@ public:
   // live on a reserve; see Admission.
   bool has_room() const;
   // From 0 to 1.
-  static double reserve_used();
+  double reserve_used() const;
 
   static bool samples_are_tight();
   static bool samples_are_relieved();
   static bool samples_have_plenty();
+
+  // At least what a recording's essentials take.
+  static const size_t essentials_size = 112 * K;
 
   static size_t used() { return Atomic::load(&_used); }
 };

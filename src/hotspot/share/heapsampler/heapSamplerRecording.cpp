@@ -47,6 +47,7 @@ HeapSampler::Recording::~Recording() {
 }
 
 HeapSampler::Recording* HeapSampler::Recording::create(const Options& options) {
+  NOT_DEBUG(static_assert(sizeof(Recording) + sizeof(Lane) <= Memory::essentials_size, "a recording must fit its floor");)
   void* const memory = essential_memory().allocate(sizeof(Recording));
   if (memory == nullptr) {
     return nullptr;
