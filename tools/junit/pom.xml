@@ -45,7 +45,7 @@
         <configuration>
           <jvm>${heapsampler.jdk}/bin/java</jvm>
           <!-- Small, so that tests can reach the limit. -->
-          <argLine>-XX:HeapSamplingMaxMemory=4m</argLine>
+          <argLine>-XX:HeapSamplingMaxMemory=5m</argLine>
         </configuration>
       </plugin>
     </plugins>

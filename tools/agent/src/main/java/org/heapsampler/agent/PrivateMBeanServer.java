@@ -26,10 +26,7 @@ final class PrivateMBeanServer {
     MBeanServerBuilder builder = new MBeanServerBuilder();
     MBeanServer server =
         builder.newMBeanServer("heapsampler", null, builder.newMBeanServerDelegate());
-    Module management = ModuleLayer.boot().findModule("jdk.management").orElse(null);
-    if (management == null) {
-      return server; // The API names the missing module.
-    }
+    Module management = ModuleLayer.boot().findModule("jdk.management").orElseThrow();
     Map<String, Set<Module>> opens = Map.of(PACKAGE, Set.of(PrivateMBeanServer.class.getModule()));
     instrumentation.redefineModule(management, Set.of(), Map.of(), opens, Set.of(), Map.of());
     // The provider's initialiser loads the native library that the MBean calls.

@@ -98,17 +98,24 @@ class AgentAsGuestTest {
   @Test
   void aPortInUseIsOneWarning() throws Exception {
     try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      assertOneWarning(Build.JDK, "port=" + taken.getLocalPort(), "Choose another port=");
+      assertOneWarning(
+          "Choose another port=", Build.JDK, Service.agent("port=" + taken.getLocalPort()));
     }
   }
 
   @Test
   void aStockJvmIsOneWarning() throws Exception {
-    assertOneWarning(Build.STOCK_JDK, "port=0", "has no heap sampler");
+    assertOneWarning("has no heap sampler", Build.STOCK_JDK, Service.agent("port=0"));
   }
 
-  private static void assertOneWarning(Path jdk, String options, String cause) throws Exception {
-    try (Child application = Child.application(jdk, Service.agent(options))) {
+  @Test
+  void missingModulesAreOneWarning() throws Exception {
+    String modules = "--limit-modules=java.instrument,java.logging";
+    assertOneWarning("--add-modules jdk.httpserver", Build.JDK, modules, Service.agent("port=0"));
+  }
+
+  private static void assertOneWarning(String cause, Path jdk, String... options) throws Exception {
+    try (Child application = Child.application(jdk, options)) {
       assertThat(application.finish(0).lines())
           .satisfiesExactly(
               warning -> assertThat(warning).contains("warning", cause),

@@ -77,11 +77,12 @@ class ExamplesTest {
   }
 
   @Test
-  void theLibrariesAreInstalledWithJavadoc() throws IOException {
+  void theLibrariesHaveJavadoc() throws IOException {
     assumeTrue(System.getProperty("quick") == null, "-Dquick leaves out Javadoc");
     var pages = Map.of("api", "HeapSampler", "jmh", "HeapSamplerProfiler", "junit", "HeapProbe");
     for (Map.Entry<String, String> page : pages.entrySet()) {
-      try (JarFile jar = new JarFile(Build.artifact(page.getKey(), "-javadoc.jar").toFile())) {
+      String javadoc = "../%1$s/target/heapsampler-%1$s-javadoc.jar".formatted(page.getKey());
+      try (JarFile jar = new JarFile(javadoc)) {
         String file = "org/heapsampler/" + page.getKey() + "/" + page.getValue() + ".html";
         assertThat(jar.getEntry(file)).as(file).isNotNull();
       }

@@ -53,7 +53,7 @@ final class JvmCheck {
       throw new ProfilerException(
           "heapsampler: "
               + e.getMessage()
-              + (stock ? " JMH's option -jvm build/jdk/bin/java forks the benchmarks on it." : ""));
+              + (stock ? " JMH's option -jvm JDK/bin/java forks the benchmarks on it." : ""));
     }
   }
 }

@@ -62,7 +62,7 @@ public final class HeapSamplerExtension
       Assumptions.assumeFalse(skip, e.getMessage());
       throw new ExtensionConfigurationException(
           e.getMessage()
-              + " Maven runs tests on it with -Djvm=build/jdk/bin/java. To skip such tests instead,"
+              + " Maven runs tests on it with -Djvm=JDK/bin/java. To skip such tests instead,"
               + " set "
               + SKIP_IF_UNAVAILABLE
               + "=true.");
