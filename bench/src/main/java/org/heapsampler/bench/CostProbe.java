@@ -126,7 +126,7 @@ final class CostProbe {
     }
     for (Trial trial : trials) {
       for (int pass = 0; pass < 2; pass++) {
-        long nanos = round(trial, true).nanos();
+        long nanos = Math.max(round(trial, true).nanos(), 1_000_000);
         if (!trial.workload.isReal()) {
           trial.units = (int) Math.ceil(trial.units * ROUND_NANOS / (double) nanos);
         }

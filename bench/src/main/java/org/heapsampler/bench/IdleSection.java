@@ -24,7 +24,13 @@ final class IdleSection implements Section {
   private static final String THREADS = "starting threads";
   private static final String JAVAC = "cold javac";
   private static final List<String> JVM_OPTIONS =
-      List.of("-XX:+UseG1GC", "-Xms256m", "-Xmx256m", "-Xmn128m", "-XX:+AlwaysPreTouch");
+      List.of(
+          "-XX:+UseG1GC",
+          "-Xms256m",
+          "-Xmx256m",
+          "-Xmn128m",
+          "-XX:+AlwaysPreTouch",
+          "-XX:+UseTransparentHugePages");
 
   @Override
   public String name() {

@@ -35,7 +35,7 @@ final class PathsSection implements Section {
   public void run(Bench bench) throws IOException, InterruptedException {
     // The heap is touched beforehand, so that only native memory adds to the resident size.
     List<String> options = List.of("-XX:+UseG1GC", "-Xms3g", "-Xmx3g", "-XX:+AlwaysPreTouch");
-    Readings readings = bench.probe(options, Probe.class, bench.repetitions(5));
+    Readings readings = bench.probe(options, Probe.class, bench.repetitions(7));
     Report report = bench.report();
     Table table =
         report.table(

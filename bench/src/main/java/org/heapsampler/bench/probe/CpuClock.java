@@ -25,6 +25,7 @@ import java.util.List;
  */
 public final class CpuClock {
   private static final int CLOCK_PROCESS_CPUTIME_ID = 2;
+  private static final long TOLERANCE_NANOS = 50_000;
 
   private final MethodHandle clockGetTime = findClockGetTime();
   private final MemorySegment timespec = Arena.ofAuto().allocate(JAVA_LONG, 2);
@@ -40,21 +41,28 @@ public final class CpuClock {
     }
   }
 
-  public long nanos() {
-    return read(CLOCK_PROCESS_CPUTIME_ID);
-  }
-
   /**
    * Leaves out the JIT compilers. They work on a large program for minutes, in bursts that dwarf
    * the cost of sampling, and do nothing for the sampler.
    */
   public long nanosWithoutCompilers() {
-    long compilers = 0;
-    // First, since reading a running thread's clock brings the process's total up to date.
-    for (int clock : compilerClocks) {
-      compilers += read(clock);
+    while (true) {
+      // First, since reading a running thread's clock brings the process's total up to date.
+      long compilers = compilerNanos();
+      long process = read(CLOCK_PROCESS_CPUTIME_ID);
+      // Had this thread lost its core between the two, they would be of different moments.
+      if (compilerNanos() - compilers < TOLERANCE_NANOS) {
+        return process - compilers;
+      }
     }
-    return nanos() - compilers;
+  }
+
+  private long compilerNanos() {
+    long sum = 0;
+    for (int clock : compilerClocks) {
+      sum += read(clock);
+    }
+    return sum;
   }
 
   /** Linux's encoding of a thread's scheduler clock, as pthread_getcpuclockid returns it. */
