@@ -27,6 +27,8 @@ const Options::Definition Options::definitions[] = {
    "Label samples with their thread's name and id"},
   {"onlythread", Type::number, at_start, offsetof(Options, only_thread), 1, max_jlong, nullptr,
    "Sample only the thread with this Thread.threadId()"},
+  {"jit", Type::boolean, at_start, offsetof(Options, jit), 0, 1, "true",
+   "Count what a thread allocates in asking the JIT compiler to compile a method"},
   {"delay", Type::duration, at_start, offsetof(Options, delay_nanos), 0, longest, nullptr,
    "Start this much later"},
   {"duration", Type::duration, at_start, offsetof(Options, duration_nanos), 0, longest, nullptr,

@@ -40,6 +40,7 @@ public:
   jlong interval_nanos = 0;
   jlong paths_limit_nanos = 0;
   bool threads = false;
+  bool jit = false;
   bool exit_gc = false;
   bool gc = false;
   bool paths = false;

@@ -6,6 +6,9 @@
 #include "heapsampler/heapSamplerSnapshot.hpp"
 #include "logging/log.hpp"
 #include "runtime/javaThread.hpp"
+#if INCLUDE_JVMCI
+#include "jvmci/jvmci_globals.hpp"
+#endif
 
 static HeapSampler::Memory& essential_memory() {
   static HeapSampler::Memory memory(HeapSampler::Memory::essentials);
@@ -117,9 +120,16 @@ void HeapSampler::Recording::count_first_distance(uint64_t distance) {
   Atomic::add(&_first_distance_sum, distance);
 }
 
+// CompileBroker resolves string constants and loads classes under this mark. Its other users
+// allocate the program's own objects: deoptimization, and the slow paths of a JVMCI compiler.
+static bool is_requesting_compilation(JavaThread* thread) {
+  return thread->is_in_internal_oome_mark() && !thread->in_deopt_handler() JVMCI_ONLY(&& !EnableJVMCI);
+}
+
 void HeapSampler::Recording::take_sample(JavaThread* thread, oop object, Klass* klass, size_t words,
                                          uint64_t distance, uint& lane_hint) {
-  if (_options.only_thread != 0 && _options.only_thread != (uint64_t)Lane::thread_id(thread)) {
+  if ((_options.only_thread != 0 && _options.only_thread != (uint64_t)Lane::thread_id(thread)) ||
+      (!_options.jit && is_requesting_compilation(thread))) {
     return;
   }
   Lane* const lane = lock_lane(thread, lane_hint);
