@@ -25,7 +25,9 @@ static jvmtiEnv* env(jlong address) { return from_java<jvmtiEnv>(address); }
 static jvmtiStackTraces* result(jlong address) { return from_java<jvmtiStackTraces>(address); }
 
 NATIVE(jlong, Environment, create)(JNIEnv* jni, jclass) {
-  return to_java(new_environment(vm_of(jni)));
+  jvmtiEnv* jvmti = new_environment(vm_of(jni));
+  check(jni, jvmti == nullptr ? JVMTI_ERROR_WRONG_PHASE : JVMTI_ERROR_NONE);
+  return to_java(jvmti);
 }
 
 NATIVE(void, Environment, dispose)(JNIEnv* jni, jclass, jlong jvmti) {

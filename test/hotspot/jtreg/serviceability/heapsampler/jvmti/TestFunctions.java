@@ -17,6 +17,7 @@ import static heapsampler.jvmti.JvmtiException.NULL_POINTER;
 import static heapsampler.jvmti.JvmtiException.UNATTACHED_THREAD;
 import static heapsampler.jvmti.JvmtiException.expect;
 
+import com.sun.management.ThreadMXBean;
 import heapsampler.Cases;
 import heapsampler.Cases.Case;
 import heapsampler.Check;
@@ -33,6 +34,7 @@ import heapsampler.jvmti.Stock;
 import heapsampler.jvmti.Threads;
 import heapsampler.jvmti.Traces;
 import heapsampler.jvmti.Trail;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -190,6 +192,37 @@ public class TestFunctions {
             Check.equal(10, Environment.sample(0, ask).of(Marker.class).count(), "markers");
           }
         });
+  }
+
+  @Case
+  static void aFailedAllocationIsNoSampleAndSamplingGoesOn() {
+    try (Environment environment = Environment.started(0)) {
+      try {
+        Marker.wasteArrays(1, 1 << 30);
+        throw new AssertionError("the heap is too large");
+      } catch (OutOfMemoryError expected) {
+        Check.equal(100, markersAfter(100, environment), "markers");
+      }
+      Check.equal(0, environment.all().of(Marker[].class).count(), "arrays");
+    }
+  }
+
+  @Case
+  static void samplingAllocatesNothingOnTheJavaHeap() {
+    ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
+    long size = Stock.sizeOf(new Marker());
+    try (Environment environment = Environment.capable()) {
+      long allocated = 0;
+      // The first round links the calls, which allocates.
+      for (int round = 0; round < 2; round++) {
+        long before = threads.getCurrentThreadAllocatedBytes();
+        environment.start(0, 0);
+        Marker.waste(100);
+        environment.stop();
+        allocated = threads.getCurrentThreadAllocatedBytes() - before;
+      }
+      Check.equal(100 * size, allocated, "bytes allocated");
+    }
   }
 
   @Case

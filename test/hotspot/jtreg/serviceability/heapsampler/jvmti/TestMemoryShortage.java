@@ -93,22 +93,30 @@ public class TestMemoryShortage {
 
   /** Each recording starts when those before it have taken all the memory that they can get. */
   static final class Latecomers {
+    private static void fill(Environment environment, List<Object> kept) {
+      environment.start(0, 0);
+      kept.add(keepOnManyStacks(60_000));
+      environment.stop();
+      Traces live = environment.live();
+      Traces located = live.of(Marker.class).where(t -> t.methodNames().contains("branch"));
+      System.out.println(located.count() + " of " + live.count() + " samples have their site");
+      Check.atLeast(live.count() / 2 + 1, located.count(), "samples with their class and method");
+    }
+
     public static void main(String[] args) {
       List<Object> kept = new ArrayList<>();
-      for (int i = 1; i <= 8; i++) {
-        System.out.println("recording " + i + " at " + Commands.status().sampler().lines());
-        Environment environment =
-            Environment.of(
-                0, () -> kept.add(keepOnManyStacks(Integer.getInteger("stacks", 60_000))));
-        Check.atLeast(1, environment.live().of(Marker.class).count(), "live samples");
-      }
-      Marker.keepUntilHere(kept);
+      List<Environment> environments =
+          Stream.generate(Environment::capable).limit(Integer.parseInt(args[0])).toList();
+      environments.forEach(environment -> fill(environment, kept));
+      fill(environments.getLast(), kept);
+      Check.that(Environment.capable().profile().rows().isEmpty(), "an unused profile has rows");
     }
   }
 
   @Case
-  static void eightRecordingsStartAtTheMemoryLimit() {
-    Launch.succeeds(List.of("-XX:HeapSamplingMaxMemory=4m", Latecomers.class.getName()));
+  static void recordingsStartAndRestartAtTheMemoryLimit() {
+    Launch.succeeds(List.of("-XX:HeapSamplingMaxMemory=5m", Latecomers.class.getName(), "8"));
+    Launch.succeeds(List.of("-XX:HeapSamplingMaxMemory=1m", Latecomers.class.getName(), "1"));
   }
 
   @Case
@@ -148,7 +156,7 @@ public class TestMemoryShortage {
   /** Each limit makes another of the sampler's allocations the first to fail. */
   @Case
   static void theJvmOutlivesAShortageOfNativeMemory() {
-    List<String> limits = List.of(System.getProperty("limits", "16k,200k,700k,2m").split(",", -1));
+    List<String> limits = List.of("16k", "200k", "700k", "2m");
     String output = "";
     for (String limit : limits) {
       output =

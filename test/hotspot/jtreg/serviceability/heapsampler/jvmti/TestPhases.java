@@ -26,9 +26,12 @@ import heapsampler.jvmti.GcChoice;
 import heapsampler.jvmti.Launch;
 import heapsampler.jvmti.Marker;
 import heapsampler.jvmti.Traces;
+import heapsampler.jvmti.Trail;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 
 public class TestPhases {
   private static final int KEPT = 300;
@@ -131,6 +134,36 @@ public class TestPhases {
       Check.atLeast(1, output.number("report profile"), "bytes of the profile");
       long samples = output.number("report live") + output.number("report collected");
       checkAnswer(samples, output, "report samples");
+    }
+  }
+
+  /** Ends while daemon threads are in the middle of every function. */
+  static final class BusyProgram {
+    public static void main(String[] args) {
+      AtomicInteger rounds = new AtomicInteger();
+      Runnable round =
+          () -> {
+            try (Environment environment = Environment.of(0, () -> Trail.walkAll(3))) {
+              environment.all();
+              environment.getProfile(true, true);
+              rounds.incrementAndGet();
+            }
+          };
+      for (int i = 0; i < 4; i++) {
+        Thread.ofPlatform()
+            .daemon()
+            .start(() -> Stream.generate(() -> round).forEach(Runnable::run));
+      }
+      Check.eventually(() -> rounds.get() > 10, "rounds");
+    }
+  }
+
+  @Case
+  static void theJvmEndsWhileTheFunctionsAreInUse() {
+    for (GcChoice collector : List.of(GcChoice.G1, GcChoice.Z)) {
+      List<String> arguments = new ArrayList<>(collector.options());
+      arguments.add(BusyProgram.class.getName());
+      Launch.succeeds(arguments);
     }
   }
 

@@ -21,6 +21,7 @@ import heapsampler.Cases;
 import heapsampler.Cases.Case;
 import heapsampler.Check;
 import heapsampler.jit.Jit;
+import heapsampler.jvmti.Environment;
 import heapsampler.jvmti.Jni;
 import heapsampler.jvmti.Marker;
 import heapsampler.jvmti.Oracle;
@@ -43,6 +44,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import jdk.test.whitebox.code.NMethod;
 
 public class TestStacks {
   private static final int[] LEVELS = {Jit.INTERPRETER, Jit.C1, Jit.C1_PROFILING, Jit.C2};
@@ -197,6 +199,16 @@ public class TestStacks {
           }
         };
     Check.equal(1, Oracle.compare(Marker.class, work).count(), "markers that were really made");
+  }
+
+  @Case
+  static void startAndStopLeaveCompiledCodeAlone() {
+    List<Method> methods = Jit.methods(TestStacks.class, "calledLeaf");
+    settleAt(Jit.C2, methods, TestStacks::calledLeaf);
+    int before = NMethod.get(methods.getFirst(), false).compile_id;
+    Check.equal(
+        1, Environment.sample(0, TestStacks::calledLeaf).of(Marker.class).count(), "markers");
+    Check.equal(before, NMethod.get(methods.getFirst(), false).compile_id, "compilation");
   }
 
   static void longLoop() {

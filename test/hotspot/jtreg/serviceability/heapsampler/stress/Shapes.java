@@ -13,7 +13,7 @@ final class Shapes {
               "-XX:TLABSize=2k -XX:-ResizeTLAB -XX:+ZeroTLAB -XX:+PreserveFramePointer",
               "-XX:+UseCompactObjectHeaders -XX:-TieredCompilation",
               "-XX:-UseCompressedOops -Xshare:off",
-              "-XX:ObjectAlignmentInBytes=16 -XX:TieredStopAtLevel=1",
+              "-XX:ObjectAlignmentInBytes=16 -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=12m",
               "-Xint",
               "-Xcheck:jni")
           .map(options -> List.of(options.split(" ")))

@@ -63,7 +63,7 @@ public final class Soak {
     long sampler = NativeMemory.ofSampler();
     long readers = NativeMemory.of("Serviceability");
     System.out.println(Instant.now() + " sampler " + sampler + ", serviceability " + readers);
-    return sampler;
+    return sampler + readers;
   }
 
   private Runnable randomly(Map<String, Consumer<Random>> actions) {
