@@ -16,8 +16,7 @@ rm -rf "$demo"
 mkdir -p "$demo"
 cd "$demo"
 
-gcc -std=c11 -O2 -Wall -Wextra -Werror -shared -fPIC "-I$jdk/include" "-I$jdk/include/linux" \
-  -o libheap_sites.so "$ROOT/examples/jvmti-agent/heap_sites.c"
+"$SCRIPTS/example-agent.sh" libheap_sites.so
 find "$sources" -name '*.java' ! -name module-info.java -printf '"%p"\n' >sources.txt
 
 say "Compiling $(wc -l <sources.txt) files with javac, under examples/jvmti-agent"

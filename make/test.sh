@@ -71,7 +71,11 @@ test_lint() {
 }
 
 test_scripts() {
-  counted "the build scripts" "$work/scripts" "$ROOT/test/make/run.sh" "$work/scripts"
+  local suite
+  "$SCRIPTS/packages.sh" git:git util-linux:setpriv
+  for suite in build product; do
+    counted "the $suite" "$work/$suite" "$ROOT/test/make/run.sh" "$work/$suite" "$suite"
+  done
 }
 
 test_sampler() {

@@ -2,36 +2,16 @@
 # Copyright The heapsampler authors
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# Usage: run.sh WORK
-# Tests the build scripts. Each test gets a project, a cache and a few-line stand-in for OpenJDK's
-# source of its own, so that none compiles HotSpot. WORK/results.txt gets a line for each.
+# Usage: run.sh WORK SUITE
+# Runs each test_ function of SUITE.sh in an empty folder, after the suite's set_up. A test fails at
+# its first failing command. WORK/results.txt gets a line for each.
 
 source "$(dirname "$0")/../../make/common.sh"
-
-HOOKED=src/hotspot/share/runtime/thread.cpp
-ADDED=src/hotspot/share/heapsampler/heapSampler.cpp
 
 # write FILE LINE...
 write() {
   mkdir -p "$(dirname "$1")"
   printf '%s\n' "${@:2}" >"$1"
-}
-
-set_up() {
-  export HEAPSAMPLER_CACHE=$PWD/cache JDK_SOURCE=$PWD/openjdk
-  write openjdk/make/conf/version-numbers.conf DEFAULT_VERSION_FEATURE=25
-  write "openjdk/$HOOKED" one two three
-  mkdir 'our project'
-  cd 'our project'
-  cp -r "$SCRIPTS" .
-  write "$ADDED" sampler
-  write native-test-agents/libHeapSamplerAgent.c agent
-  write src/hotspot/patches/01-hook.patch 'Why the hook is there.' '' "diff --git a/$HOOKED b/$HOOKED" \
-    "--- a/$HOOKED" "+++ b/$HOOKED" '@@ -1,3 +1,4 @@' ' one' ' two' '+hook' ' three'
-}
-
-overlay() {
-  make/overlay.sh "$JDK_SOURCE" ../tree
 }
 
 # refuses MESSAGE COMMAND...
@@ -40,155 +20,29 @@ refuses() {
   grep -F -- "$1" errors.txt
 }
 
-# with_recipe LINE: gives the stand-in a make that runs LINE and counts its runs.
-with_recipe() {
-  write "$JDK_SOURCE/Makefile" 'hotspot:' $'\techo run >>../runs' $'\t'"$1"
-  write ../output/spec.gmk
-  overlay
-}
-
-openjdk_make() {
-  make/openjdk-make.sh "$(realpath ../tree)" "$(realpath ../output)" hotspot
-}
-
-test_overlay_changes_the_tree_and_not_the_source() {
-  overlay
-  [[ $(xargs <"../tree/$HOOKED") == 'one two hook three' ]]
-  [[ $(xargs <"$JDK_SOURCE/$HOOKED") == 'one two three' ]]
-  cmp "$ADDED" "../tree/$ADDED"
-  [[ -f ../tree/test/hotspot/jtreg/$OUR_TESTS/agents/libHeapSamplerAgent.c ]]
-}
-
-test_overlay_writes_only_what_differs() {
-  overlay
-  find ../tree -type f -exec touch --date=2020-01-01 {} +
-  write "$ADDED" SAMPLER
-  overlay
-  [[ $(find ../tree -type f -newermt 2020-01-02) == "../tree/$ADDED" ]]
-}
-
-test_overlay_undoes_what_is_gone_and_keeps_the_build() {
-  touch --date=2020-01-01 "$JDK_SOURCE/$HOOKED"
-  overlay
-  write ../tree/build/object.o
-  rm "$ADDED" src/hotspot/patches/*
-  overlay
-  cmp "$JDK_SOURCE/$HOOKED" "../tree/$HOOKED"
-  [[ ../tree/$HOOKED -nt $JDK_SOURCE/$HOOKED && ! -e ../tree/$ADDED && -e ../tree/build/object.o ]]
-}
-
-test_hook_follows_its_context() {
-  write "$JDK_SOURCE/$HOOKED" new lines one two three
-  overlay
-  [[ $(xargs <"../tree/$HOOKED") == 'new lines one two hook three' ]]
-}
-
-test_patch_that_does_not_apply_is_named_and_changes_nothing() {
-  overlay
-  cp -r ../tree ../before
-  write "$JDK_SOURCE/$HOOKED" changed two three
-  refuses '01-hook.patch does not apply' make/jdk.sh release
-  refuses '01-hook.patch does not apply' overlay
-  diff -r ../before ../tree
-  rm "$JDK_SOURCE/$HOOKED"
-  refuses "has no $HOOKED" overlay
-}
-
-test_one_patch_gives_the_same_tree() {
-  overlay
-  local patch
-  patch=$(make/patch.sh)
-  git -C "$JDK_SOURCE" init --quiet
-  git -C "$JDK_SOURCE" apply "$patch"
-  diff -r --exclude=.git "$JDK_SOURCE" ../tree
-}
-
-test_tarball_is_unpacked_once_by_concurrent_builds() {
-  tar -czf 'a jdk.tar.gz' -C .. openjdk
-  JDK_SOURCE='a jdk.tar.gz' make/source.sh >first 2>>progress &
-  JDK_SOURCE='a jdk.tar.gz' make/source.sh >second 2>>progress
-  wait $!
-  cmp first second
-  diff -r "$(<first)" "$JDK_SOURCE"
-  [[ $(grep -c Unpacking progress) == 1 ]]
-}
-
-test_wrong_source_is_refused() {
-  JDK_SOURCE=absent refuses 'absent, which does not exist' make/source.sh
-  JDK_SOURCE=src refuses 'is not OpenJDK source' make/source.sh
-  JDK_SOURCE=$ADDED refuses 'tar failed' make/source.sh
-  write "$JDK_SOURCE/make/conf/version-numbers.conf" DEFAULT_VERSION_FEATURE=21
-  refuses 'is OpenJDK 21' make/source.sh
-}
-
-test_make_runs_again_only_after_a_change() {
-  with_recipe true
-  openjdk_make
-  overlay
-  openjdk_make
-  [[ $(wc -l <../runs) == 1 ]]
-  write "$ADDED" changed
-  overlay
-  openjdk_make
-  [[ $(wc -l <../runs) == 2 ]]
-}
-
-test_failed_make_names_its_cause_and_its_log() {
-  with_recipe '@echo "thread.cpp:1:1: error: no such thing"; false'
-  refuses 'error: no such thing' openjdk_make
-  refuses build/logs/make-output.log openjdk_make
-}
-
-test_warning_in_our_file_fails_every_time() {
-  with_recipe true
-  write ../output/hotspot/variant-server/libjvm/objs/heapSampler.o.log 'warning: unused variable'
-  refuses 'must compile without warnings' openjdk_make
-  refuses 'must compile without warnings' openjdk_make
-}
-
-test_cut_off_object_of_a_killed_build_is_discarded() {
-  with_recipe true
-  write ../output/old.o
-  touch --date=2020-01-01 ../output/old.o
-  touch --date=2020-01-02 ../output/heapsampler.started
-  write ../output/cut-off.o
-  openjdk_make
-  [[ -e ../output/old.o && ! -e ../output/cut-off.o ]]
-}
-
-test_count_fails_on_a_failure_and_on_no_tests() {
-  write results 'passed a' 'failed b' 'passed c'
-  refuses '' report_to_errors results
-  [[ $(tail -n 1 errors.txt) == '2 passed, 1 failed' ]]
-  refuses '0 passed, 0 failed' report_to_errors /dev/null
-}
-
-test_real_hooks_are_few_and_documented() {
-  local hook hooks=("$ROOT"/src/hotspot/patches/*.patch)
-  for hook in "${hooks[@]}"; do
-    grep -F "| \`$(basename "$hook" .patch)\` |" "$ROOT/docs/shipping.md"
-  done
-  (($(grep -hE '^[-+]' "${hooks[@]}" | grep -cvE '^(--- a|\+\+\+ b)/') <= 250))
-}
-
-report_to_errors() {
-  report_results "$1" >&2
-}
+suite=$2
+# shellcheck source=/dev/null
+source "$ROOT/test/make/$suite.sh"
 
 if [[ $1 == --one ]]; then
   set -x
   set_up
-  "$2"
+  "$3"
   exit
 fi
 
 work=$(realpath -m "$1")
 mkdir -p "$work"
-make_scratch # OpenJDK's make, and so the stand-in's, needs a path without spaces.
+# Not below WORK: its path may have a space, or be closed to other users.
+folders=$(mktemp -d)
+trap 'rm -rf "$folders"' EXIT
+chmod a+rx "$folders"
+
 for test in $(compgen -A function test_); do
-  mkdir "$SCRATCH/$test"
+  install --directory --mode=777 "$folders/$test"
   # A process of its own, since a condition would turn off "set -e" in a function.
-  if (cd "$SCRATCH/$test" && "$ROOT/test/make/run.sh" --one "$test") >"$work/$test.log" 2>&1; then
+  if env --chdir="$folders/$test" "$ROOT/test/make/run.sh" --one "$suite" "$test" \
+    >"$work/$test.log" 2>&1; then
     echo "passed ${test#test_}"
   else
     tail "$work/$test.log" >&2
