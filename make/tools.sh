@@ -10,9 +10,9 @@ source "$(dirname "$0")/common.sh"
 jdk=$(realpath "$1")
 built=$BUILD/tools
 
-is_up_to_date() {
-  [[ -d $built &&
-    -z $(find "$ROOT/tools" -name target -prune -o -newer "$built" -print -quit) ]]
+fingerprint() {
+  find "$ROOT/tools" \( -name target -o -name node_modules \) -prune -o -type f \
+    -exec sha256sum {} + | sort
 }
 
 build() {
@@ -20,6 +20,7 @@ build() {
   "$SCRIPTS/packages.sh" maven:mvn npm:npm
   rm -rf "$built" "$built.partial"
   mkdir -p "$built.partial"/{bin,lib}
+  fingerprint >"$built.partial/fingerprint"
   JAVA_HOME=$jdk logged tools mvn --batch-mode --file "$ROOT/tools/pom.xml" \
     -Dquick -Dmaven.test.skip=true package
   install --mode=755 "$ROOT/tools/cli/src/main/sh/heapsampler" "$built.partial/bin/"
@@ -31,7 +32,7 @@ build() {
 }
 
 lock "$BUILD/tools.lock"
-is_up_to_date || build
+cmp --silent <(fingerprint) "$built/fingerprint" || build
 rsync --archive "$built/lib/" "$jdk/lib/heapsampler/"
 rsync --archive "$built/bin/" "$jdk/bin/"
 
