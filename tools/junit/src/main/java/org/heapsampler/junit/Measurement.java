@@ -68,7 +68,9 @@ final class Measurement {
     RecordingOptions everything =
         RecordingOptions.defaults()
             .name(ownPrefix + Long.toHexString(ThreadLocalRandom.current().nextLong()))
-            .rate(0);
+            .rate(0)
+            // A thread that makes a method hot creates all string constants of its class for C2.
+            .with("jit", "false");
     RecordingOptions options =
         otherThreads == null ? everything.onlyThread(threadId) : everything.threads(true);
     while (true) {

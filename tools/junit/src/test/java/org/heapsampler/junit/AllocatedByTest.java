@@ -32,6 +32,15 @@ class AllocatedByTest {
     static final int[] TABLE = new int[8];
   }
 
+  private static final class Hot {
+    static long step(long value) {
+      if (value < 0) {
+        throw new IllegalArgumentException("a constant that only a request to compile creates");
+      }
+      return value + 1;
+    }
+  }
+
   private static void markers(int count) {
     for (int i = 0; i < count; i++) {
       sink = new Marker();
@@ -57,6 +66,18 @@ class AllocatedByTest {
   }
 
   @Test
+  void whatTheJvmAllocatesToCompileAHotLoopDoesNotCount(HeapProbe heap) {
+    long[] count = {Hot.step(0)};
+    Block<RuntimeException> loop =
+        () -> {
+          while (count[0] < 50_000_000) {
+            count[0] = Hot.step(count[0]);
+          }
+        };
+    assertThat(heap.allocatedBy(loop)).isEmpty();
+  }
+
+  @Test
   void theBytesAreThoseThatTheJvmCountsForTheThread(HeapProbe heap) {
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     long[] counted = new long[1];
@@ -65,8 +86,9 @@ class AllocatedByTest {
             .allocatedBy(
                 () -> {
                   long before = threads.getCurrentThreadAllocatedBytes();
-                  for (int i = 0; i < 2000; i++) {
-                    sink = String.format("%d and %s", i, new ArrayList<>(i));
+                  // Too few rounds to make a method hot, for which the JVM would count more.
+                  for (int i = 0; i < 100; i++) {
+                    sink = new Object[] {new Marker(), new byte[i * i], new long[2][i]};
                   }
                   sink = new byte[10 << 20];
                   counted[0] = threads.getCurrentThreadAllocatedBytes() - before;
