@@ -55,7 +55,7 @@ final class IntegrationsSection implements Section {
                 "Rows served",
                 "First",
                 "Later");
-    Estimate usual = scrape(bench, scrapes, Workload.H2, 20, bench.repetitions(15));
+    Estimate usual = scrape(bench, scrapes, Workload.H2, 20, bench.repetitions(40));
     bench.report().atMost("A scrape of a usual service (H2)", usual, 100, "ms");
     scrape(bench, scrapes, Workload.JAVAC, 10, bench.repetitions(3));
 

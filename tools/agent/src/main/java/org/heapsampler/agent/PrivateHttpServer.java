@@ -33,7 +33,7 @@ final class PrivateHttpServer extends ClassLoader {
           "sun.net.httpserver.maxIdleConnections", "32",
           "sun.net.httpserver.maxReqHeaderSize", "32768",
           // In seconds. This also ends a connection that never sends a byte.
-          "sun.net.httpserver.maxReqTime", "5",
+          "sun.net.httpserver.maxReqTime", "15",
           "sun.net.httpserver.maxRspTime", "-1",
           "sun.net.httpserver.clockTick", "1000",
           "sun.net.httpserver.nodelay", "true");

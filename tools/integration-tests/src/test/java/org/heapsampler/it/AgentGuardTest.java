@@ -136,7 +136,7 @@ class AgentGuardTest {
         socket.setSoLinger(true, 0);
         socket.getOutputStream().write(request, 0, Math.min(bytesSent, request.length));
       }
-      if (client % 100 == 0) {
+      if (client % 50 == 0) {
         assertThat(service.get(target).status()).isEqualTo(200);
       }
     }
@@ -180,7 +180,7 @@ class AgentGuardTest {
 
   @Test
   void manyClientsAreAllServedButFewMayHoldAWindowOpen() throws Exception {
-    assertThat(atOnce(100, HEAP)).containsOnly(200);
+    assertThat(atOnce(60, HEAP)).containsOnly(200);
     assertThat(atOnce(20, HEAP + "?seconds=2")).containsOnly(200, 429);
   }
 

@@ -61,9 +61,9 @@ class AgentProfileTest {
   }
 
   @Test
-  void aScrapeHasGosShapeAndTheTrueCounts() throws IOException {
+  void aScrapeHasGosShapeAndTheTrueCounts() throws Exception {
     record("leak 500");
-    Profile scrape = service.get(HEAP + "?gc=1").profile();
+    Profile scrape = service.getCollected(HEAP).profile();
 
     assertThat(scrape.types())
         .containsExactly(ALLOC_OBJECTS, ALLOC_SPACE, INUSE_OBJECTS, INUSE_SPACE);
@@ -75,14 +75,15 @@ class AgentProfileTest {
     assertThat(Rows.at(scrape, "leak", INUSE_SPACE)).isEqualTo(500L * Application.ARRAY_BYTES);
 
     service.application.ask("free");
-    assertThat(Rows.at(service.get(HEAP + "?gc=1").profile(), "leak", INUSE_SPACE)).isZero();
+    assertThat(Rows.at(service.getCollected(HEAP).profile(), "leak", INUSE_SPACE)).isZero();
   }
 
   @Test
   void goToolPprofReadsBothEndpoints(@TempDir Path scratch) throws Exception {
     record("leak 4096");
+    service.getCollected(HEAP);
     String base = "http://" + service.authority() + "/debug/pprof/";
-    assertThat(Service.goTop(scratch, base + "heap?gc=1"))
+    assertThat(Service.goTop(scratch, base + "heap"))
         .contains("Type: inuse_space")
         .containsPattern("4(096kB|MB) .* org.heapsampler.it.Application.leak\n")
         .doesNotContain("symboliz");
@@ -90,9 +91,9 @@ class AgentProfileTest {
   }
 
   @Test
-  void theWholeProfileAndTheReportAreServedToo() throws IOException {
+  void theWholeProfileAndTheReportAreServedToo() throws Exception {
     record("leak 500");
-    Profile whole = service.get("/heap.pb.gz?gc=1").profile();
+    Profile whole = service.getCollected("/heap.pb.gz").profile();
     assertThat(whole.types()).containsExactly(SampleType.values());
     assertThat(whole.rows()).anyMatch(row -> row.className().orElseThrow().equals("byte[]"));
 
@@ -146,14 +147,14 @@ class AgentProfileTest {
   }
 
   @Test
-  void aProfileTooLargeForScrapersIsCutAndNoStackFalls() throws IOException {
+  void aProfileTooLargeForScrapersIsCutAndNoStackFalls() throws Exception {
     // The small heap makes the agent read the profile row by row.
     try (Service large = new Service("rate=4k", "-Xmx96m")) {
       Map<List<Long>, Long> before = Map.of();
       for (String step :
           List.of("stacks 0 5000", "stacks 0 25000", "leak 9000", "stacks 0 30000")) {
         large.application.ask(step);
-        Service.Answer answer = large.get(HEAP + "?gc=1");
+        Service.Answer answer = large.getCollected(HEAP);
         Profile scrape = answer.profile();
         Map<List<Long>, Long> now = Rows.byAddresses(scrape, ALLOC_SPACE);
 

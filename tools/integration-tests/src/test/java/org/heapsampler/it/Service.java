@@ -68,6 +68,16 @@ final class Service implements AutoCloseable {
     return send("GET", target, "", headers);
   }
 
+  /** Asks with {@code gc=1} until the agent grants it, which on a busy machine it rations. */
+  Answer getCollected(String path) throws IOException, InterruptedException {
+    Answer answer = get(path + "?gc=1");
+    while (answer.head().contains("heapsampler-collection: skipped")) {
+      Thread.sleep(500);
+      answer = get(path + "?gc=1");
+    }
+    return answer;
+  }
+
   Answer post(String target, String... headers) throws IOException {
     return send("POST", target, "", headers);
   }
