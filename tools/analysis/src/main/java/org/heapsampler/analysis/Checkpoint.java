@@ -7,6 +7,8 @@ import static org.heapsampler.api.SampleType.REACHABLE_SPACE;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,6 +47,11 @@ record Checkpoint(Profile profile, long millis, Map<Source, List<Row>> rows) {
             profile,
             millis,
             Rows.groupBy(profile.rows(), row -> new Source(site.apply(row), Rows.className(row)))));
+  }
+
+  static Checkpoint nearest(List<Checkpoint> series, long millis) {
+    return Collections.min(
+        series, Comparator.comparingLong(point -> Math.abs(point.millis - millis)));
   }
 
   /** Returns the time in which reachable samples can have been born. */

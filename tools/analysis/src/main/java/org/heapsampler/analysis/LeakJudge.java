@@ -58,7 +58,8 @@ final class LeakJudge {
     if (trend.rises() < 2) {
       return Optional.empty();
     }
-    boolean stillGrowing = isFewArrays() ? wasCopiedLately() : !trend.hasLevelledOff(last, source);
+    boolean stillGrowing =
+        isFewArrays() ? wasCopiedLately() : !trend.hasLevelledOff(series, source);
     // A working set that is replaced whole between checkpoints rises a few times by chance.
     long previous = series.get(series.size() - 2).millis();
     boolean keepsOldObjects = reachable.stream().anyMatch(row -> last.birthMillis(row) < previous);
@@ -77,19 +78,23 @@ final class LeakJudge {
     return Optional.of(new Evidence(trend.rises() >= 3, text));
   }
 
-  /** A series that covers the later part of the recording overrules what the ages suggest. */
+  /**
+   * A series overrules the ages if it shows that the later births only replaced what died. Growth
+   * that is merely too small to prove does not.
+   */
   private boolean seriesShowsNoGrowth() {
-    long window = last.windowMillis();
-    return series.stream()
-        .filter(checkpoint -> checkpoint.millis() <= 0.75 * window)
-        .min(Comparator.comparingLong(checkpoint -> Math.abs(checkpoint.millis() - window / 2)))
-        .map(middle -> last.growthSince(middle, source))
-        .filter(growth -> growth.value() <= growth.margin())
-        .isPresent();
+    Checkpoint middle = Checkpoint.nearest(series, last.windowMillis() / 2);
+    if (middle.millis() > 0.75 * last.windowMillis()) {
+      return false;
+    }
+    List<Row> bornSince = bornAfter(middle.millis());
+    Estimate growth = last.growthSince(middle, source);
+    return growth.value() <= Math.min(growth.margin(), Rows.sum(bornSince, REACHABLE_SPACE) / 2);
   }
 
   private Optional<Evidence> ages() {
-    if (Rows.samples(reachable, REACHABLE_SPACE) < LEAST_SAMPLES || !births.keepComing()) {
+    List<Row> afterStartUp = bornAfter(last.windowMillis() / Births.SLICES);
+    if (Rows.samples(afterStartUp, REACHABLE_SPACE) < LEAST_SAMPLES || !births.keepComing()) {
       return Optional.empty();
     }
     String spread = "its objects were born in " + births.ages() + " of the recording's 10 tenths";
@@ -142,6 +147,10 @@ final class LeakJudge {
             .formatted(
                 Units.bytes(size), Units.millis(last.millis() - last.birthMillis(largest())));
     return Optional.of(new Evidence(false, text));
+  }
+
+  private List<Row> bornAfter(long millis) {
+    return reachable.stream().filter(row -> last.birthMillis(row) > millis).toList();
   }
 
   private boolean isFewArrays() {

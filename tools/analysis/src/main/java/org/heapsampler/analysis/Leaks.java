@@ -20,7 +20,7 @@ import org.heapsampler.api.Row;
  * The sites whose reachable objects keep accumulating. Only what a whole-heap collection found
  * alive counts, since dead objects in the old generation pile up just as a leak does.
  *
- * @param suspects strong evidence first, then by size
+ * @param suspects by size, weighted by the strength of the evidence
  * @param notes why the data cannot tell, and what else the reader should know; whole sentences
  * @param judged whether any recording had the data to tell
  */
@@ -55,11 +55,13 @@ public record Leaks(List<Suspect> suspects, List<String> notes, boolean judged) 
           "A cache that is still filling looks the same, as does one that is replacing entries from"
               + " before the recording. If in doubt, record for longer.");
     }
-    suspects.sort(
-        Comparator.comparing((Suspect suspect) -> !suspect.strong())
-            .thenComparingLong(suspect -> -suspect.reachable().value())
-            .thenComparing(Suspect::site));
+    suspects.sort(Comparator.comparingLong(Leaks::urgency).reversed().thenComparing(Suspect::site));
     return new Leaks(List.copyOf(suspects), notes.stream().distinct().toList(), judged);
+  }
+
+  /** A large suspect on a hint still matters more than a tiny one beyond doubt. */
+  private static long urgency(Suspect suspect) {
+    return suspect.reachable().value() / (suspect.strong() ? 1 : 4);
   }
 
   /** Returns one checkpoint for each whole-heap collection that some profile saw. */

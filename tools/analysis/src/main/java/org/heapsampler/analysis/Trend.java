@@ -38,10 +38,22 @@ record Trend(int rises, Checkpoint start, Checkpoint top) {
     return trend;
   }
 
-  /** Returns whether the growth since the last rise is clearly under half of the climb's pace. */
-  boolean hasLevelledOff(Checkpoint last, Checkpoint.Source source) {
-    double pace = (double) top.growthSince(start, source).value() / (top.millis() - start.millis());
-    Estimate since = last.growthSince(top, source);
-    return since.value() + since.margin() < pace * (last.windowMillis() - top.millis()) / 2;
+  /** Returns whether the climb has stopped, or tails off as a cache does that nears its size. */
+  boolean hasLevelledOff(List<Checkpoint> series, Checkpoint.Source source) {
+    Checkpoint last = series.get(series.size() - 1);
+    Estimate sinceTop = last.growthSince(top, source);
+    double halfExpected = pace(start, top, source) * (last.windowMillis() - top.millis()) / 2;
+    Checkpoint middle = Checkpoint.nearest(series, (start.millis() + last.windowMillis()) / 2);
+    // Noise alone makes a rise now and then, so the later half must pass a stricter test.
+    Estimate later = last.growthSince(middle, source);
+    return sinceTop.value() + sinceTop.margin() < halfExpected
+        || later.value() <= later.margin(3)
+        || pace(middle, last, source) < 0.4 * pace(start, middle, source);
+  }
+
+  /** Returns the growth per millisecond of sampling. */
+  private static double pace(Checkpoint from, Checkpoint to, Checkpoint.Source source) {
+    long millis = Math.max(1, to.windowMillis() - from.windowMillis());
+    return (double) to.growthSince(from, source).value() / millis;
   }
 }

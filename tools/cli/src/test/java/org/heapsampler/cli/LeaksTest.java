@@ -79,6 +79,22 @@ class LeaksTest {
   }
 
   @Test
+  void deadObjectsPilingUpInTheOldGenerationAreNoLeak(@TempDir Path folder) throws Exception {
+    Running.finish(
+            Tool.java(
+                folder,
+                "-XX:+UseSerialGC",
+                "-Xms256m",
+                "-Xmn4m",
+                Tool.program(Child.class, "tenure", folder)))
+        .expect(0);
+
+    assertThat(Tool.call("diff", folder.resolve("0.pb.gz"), folder.resolve("5.pb.gz")).out())
+        .containsPattern("grew +\\S+Child.keep");
+    assertThat(Tool.call("leaks", folder, "--json").json()).isEmpty();
+  }
+
+  @Test
   void cannotTellWithoutAWholeHeapCollection(@TempDir Path folder) throws Exception {
     Running.finish(
             Tool.java(

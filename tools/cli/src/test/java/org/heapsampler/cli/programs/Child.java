@@ -42,6 +42,7 @@ public final class Child {
       case "overreach" -> kept.add(new byte[1 << 30]);
       case "serve" -> serve();
       case "direct" -> leakOutsideTheHeap(Path.of(args[1]));
+      case "tenure" -> tenureGarbage(Path.of(args[1]));
       default -> throw new IllegalArgumentException(args[0]);
     }
   }
@@ -60,6 +61,18 @@ public final class Child {
     leak.start();
     System.out.println("ready " + ProcessHandle.current().pid());
     System.in.transferTo(OutputStream.nullOutputStream());
+  }
+
+  /** Objects outlive a young collection and then die, unseen by any later one. */
+  private static void tenureGarbage(Path folder) throws Exception {
+    Recording recording = HeapSampler.inThisJvm().start(RecordingOptions.defaults().rate("64k"));
+    System.gc();
+    for (int i = 0; i < 6; i++) {
+      keep(10);
+      kept.clear();
+      Thread.sleep(50);
+      Files.write(folder.resolve(i + ".pb.gz"), recording.dump(DumpOptions.defaults().gc(false)));
+    }
   }
 
   private static void leakOutsideTheHeap(Path folder) throws IOException {
