@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.heapsampler.analysis.Caveats;
 import org.heapsampler.analysis.Diff;
-import org.heapsampler.analysis.Grouping;
 import org.heapsampler.analysis.Json;
 import org.heapsampler.analysis.Units;
 import org.heapsampler.api.Profile;
@@ -36,14 +35,7 @@ final class DiffCommand implements Callable<Integer> {
       description = "Exit with 1 if the total's growth less its margin exceeds 10m, 5%% or such.")
   @Nullable GrowthLimit limit;
 
-  @Option(
-      names = "--by",
-      paramLabel = "GROUP",
-      description =
-          "${COMPLETION-CANDIDATES}. Default: caller, the innermost line outside the JDK.")
-  Grouping grouping = Grouping.CALLER;
-
-  @Mixin TypeOption typeOption = new TypeOption();
+  @Mixin GroupingOptions grouping = new GroupingOptions();
 
   @Mixin ListingOptions listing = new ListingOptions();
 
@@ -55,12 +47,12 @@ final class DiffCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     List<Profile> from = Inputs.latest(List.of(before));
     List<Profile> to = Inputs.latest(List.of(after));
-    SampleType type = typeOption.of(to, grouping);
-    Diff diff = Diff.of(from, to, type, grouping);
+    SampleType type = grouping.type(to);
+    Diff diff = Diff.of(from, to, type, grouping.by);
     if (listing.json) {
       console.print(Json.array(diff.entries(), listing.limit(), Json::of));
     } else {
-      console.print(Text.diff(diff, type, grouping, listing.limit()));
+      console.print(Text.diff(diff, type, grouping.by, listing.limit()));
     }
     console.notes(Caveats.of(to));
     if (diff.hasTooFewSamples()) {

@@ -16,7 +16,6 @@ import org.heapsampler.api.SampleType;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "top", description = "Lists the largest sites, each with its margin of error.")
@@ -26,14 +25,7 @@ final class TopCommand implements Callable<Integer> {
   @Parameters(paramLabel = "FILE", arity = "1..*", description = "Profiles, or folders of them.")
   List<Path> files = List.of();
 
-  @Option(
-      names = "--by",
-      paramLabel = "GROUP",
-      description =
-          "${COMPLETION-CANDIDATES}. Default: caller, the innermost line outside the JDK.")
-  Grouping grouping = Grouping.CALLER;
-
-  @Mixin TypeOption typeOption = new TypeOption();
+  @Mixin GroupingOptions grouping = new GroupingOptions();
 
   @Mixin ListingOptions listing = new ListingOptions();
 
@@ -44,11 +36,11 @@ final class TopCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     List<Profile> profiles = Inputs.latest(files);
-    SampleType type = typeOption.of(profiles, grouping);
-    if (grouping == Grouping.CLASS) {
+    SampleType type = grouping.type(profiles);
+    if (grouping.by == Grouping.CLASS) {
       printClasses(ClassSummary.of(profiles, type), type);
     } else {
-      printTop(Top.of(profiles, type, grouping), type);
+      printTop(Top.of(profiles, type, grouping.by), type);
     }
     console.notes(Caveats.of(profiles));
     return ExitCode.OK;
@@ -66,7 +58,7 @@ final class TopCommand implements Callable<Integer> {
     if (listing.json) {
       console.print(Json.array(top.entries(), listing.limit(), entry -> Json.of(entry, top)));
     } else {
-      console.print(Text.top(top, type, grouping, listing.limit()));
+      console.print(Text.top(top, type, grouping.by, listing.limit()));
     }
     if (top.entries().isEmpty() && type == SampleType.INUSE_SPACE) {
       console.note("No sample has survived a collection. --type alloc_space shows all of them.");

@@ -3,7 +3,6 @@
 package org.heapsampler.cli;
 
 import java.util.List;
-import org.heapsampler.analysis.Grouping;
 import org.heapsampler.api.Profile;
 import org.heapsampler.api.SampleType;
 import org.jspecify.annotations.Nullable;
@@ -16,14 +15,6 @@ final class TypeOption {
       paramLabel = "T",
       description = "What to count: ${COMPLETION-CANDIDATES}. Default: inuse_space.")
   @Nullable SampleType chosen;
-
-  SampleType of(List<Profile> profiles, Grouping grouping) {
-    if (chosen != null) {
-      return chosen;
-    }
-    // Only reachable objects have a holder.
-    return grouping == Grouping.HOLDER ? SampleType.REACHABLE_SPACE : of(profiles);
-  }
 
   SampleType of(List<Profile> profiles) {
     if (chosen != null) {
