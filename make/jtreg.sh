@@ -7,7 +7,7 @@
 # A TEST is a file, folder or :group under test/hotspot/jtreg; all are ours, or all OpenJDK's.
 # OpenJDK's agents are found beside the tests; for a group, --agents says where they are.
 # Runs with different work folders (build/jtreg) do not disturb each other.
-# WORK/results.txt gets one line for each test that ran: "passed NAME" or "failed NAME".
+# WORK/results.txt gets one line for each test that was not skipped: "passed NAME" or "failed NAME".
 
 source "$(dirname "$0")/common.sh"
 
@@ -90,15 +90,21 @@ fi
 # Tests that need no agent still say something when one does not compile.
 compile_agents || echo "failed compiling the test agents" >>"$work/results.txt"
 
+# jtreg refuses an option that is given twice.
+for default in -verbose:summary -timeoutFactor:4 -retain:fail,error "-concurrency:${JOBS:-$(nproc)}"; do
+  [[ " ${options[*]}" == *" ${default%%:*}"* ]] || options+=("$default")
+done
+
+rm -rf "$results/report"
 status=0
 (cd "$suite" && "$jdk/bin/java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 \
   -jar "$jtreg_home/lib/jtreg.jar" "-jdk:$jdk" "-workDir:$results" "-reportDir:$results/report" \
   "-nativepath:$work/agents" -agentvm "$selection" -ignore:quiet -ea -esa -e:PATH,HOME \
-  "-concurrency:${JOBS:-$(nproc)}" -timeoutFactor:4 -retain:fail,error -report:files \
-  -verbose:summary "${options[@]}" "${tests[@]}") | tee "$work/jtreg.log" || status=$?
+  -report:executed "${options[@]}" "${tests[@]}") || status=$?
 
-sed -nE 's/^Passed: +/passed /p; s/^(FAILED|Error): +([^ ]+\.(java|sh)(#[^ ]+)?)$/failed \2/p' \
-  "$work/jtreg.log" >>"$work/results.txt"
+summary=$results/report/text/summary.txt
+[[ ! -f $summary ]] || awk '$2 == "Passed." && $3 != "Skipped:" { print "passed", $1 }
+  $2 == "Failed." || $2 == "Error." { print "failed", $1 }' "$summary" >>"$work/results.txt"
 if ((status != 0)) && ! grep -q '^failed' "$work/results.txt"; then
   echo "failed running jtreg, which ended with status $status" >>"$work/results.txt"
 fi
