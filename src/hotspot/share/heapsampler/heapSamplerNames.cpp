@@ -41,13 +41,18 @@ uint32_t HeapSampler::Names::add(const Symbol* symbol) {
   return _strings.add((const char*)symbol->bytes(), symbol->utf8_length());
 }
 
+uint32_t HeapSampler::Names::add_source_file(const Klass* klass) {
+  const Symbol* const name = klass->is_instance_klass() ? InstanceKlass::cast(klass)->source_file_name() : nullptr;
+  return name == nullptr ? Index::none : add(name);
+}
+
 uint32_t HeapSampler::Names::find(const Klass* klass) const {
   return _class_index.find(hash_of(klass), [&](uint32_t i) { return _classes[i].klass == klass; });
 }
 
 uint32_t HeapSampler::Names::add(Klass* klass) {
   ResourceMark rm;
-  const ClassName name = {klass, _strings.add(klass->signature_name())};
+  const ClassName name = {klass, _strings.add(klass->signature_name()), add_source_file(klass)};
   return name.signature == Index::none ? Index::none : _class_index.add(hash_of(klass), _classes, name);
 }
 
@@ -57,16 +62,15 @@ uint32_t HeapSampler::Names::find(const Method* method) const {
 
 uint32_t HeapSampler::Names::add(Method* method) {
   InstanceKlass* const holder = method->method_holder();
-  const Symbol* const source_file = holder->source_file_name();
   Prefetch::read(method->name(), 0);
   Prefetch::read(method->signature(), 0);
-  Prefetch::read(source_file, 0);
   uint32_t klass = find(holder);
   if (klass == Index::none && (klass = add(holder)) == Index::none) {
     return Index::none;
   }
   const MethodName name = {method, holder, method->orig_method_idnum(), _classes[klass].signature, add(method->name()),
-                           add(method->signature()), source_file == nullptr ? Index::none : add(source_file)};
+                           add(method->signature()),
+                           holder->has_been_redefined() ? add_source_file(holder) : _classes[klass].source_file};
   if (name.name == Index::none || name.signature == Index::none) {
     return Index::none;
   }

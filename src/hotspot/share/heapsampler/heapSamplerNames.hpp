@@ -55,6 +55,7 @@ private:
   struct ClassName {
     Klass* klass; // null once unloaded
     uint32_t signature;
+    uint32_t source_file; // as it was when the class was first seen
   };
 
   Mutex _lock;
@@ -74,6 +75,7 @@ private:
   uint32_t find(const Klass* klass) const;
   uint32_t add(Klass* klass);
   uint32_t add(const Symbol* symbol);
+  uint32_t add_source_file(const Klass* klass);
   uint32_t find_frame(Method* method, int bci);
   void unlink_method(uint32_t id);
 

@@ -155,7 +155,7 @@ void HeapSampler::PathSearch::reach(oop object, uint32_t node, const Klass* klas
     return;
   }
   const uintptr_t address = cast_from_oop<uintptr_t>(object);
-  Prefetch::read((void*)address, 0);
+  Prefetch::read((void*)address, oopDesc::klass_offset_in_bytes());
   const size_t heap_offset = address - _heap_start;
   Prefetch::read((char*)_marks[heap_offset >> fragment_shift],
                  (intx)((heap_offset & right_n_bits(fragment_shift)) >> LogMinObjAlignmentInBytes) / BitsPerByte);
@@ -266,7 +266,10 @@ void HeapSampler::PathSearch::exhaust() {
       look_into_array(objArrayOop(object_of(rest.entry)), node_of(rest.entry), rest.index);
     } else if (_queue.length() > 0) {
       _outcome.are_shortest &= !is_depth_first;
-      Prefetch::read(cast_from_oop<void*>(object_of(_queue.peek(edge_capacity, is_depth_first))), 0);
+      // Even a small object often lies in two cache lines.
+      const void* const soon = (const void*)address_of(_queue.peek(edge_capacity / 2, is_depth_first));
+      Prefetch::read(soon, oopDesc::klass_offset_in_bytes());
+      Prefetch::read(soon, 31);
       const uint64_t entry = is_depth_first ? _queue.take_last() : _queue.take_first();
       look_into(object_of(entry), node_of(entry));
     } else if (_edge_count > 0) {

@@ -89,7 +89,8 @@ private:
   uint64_t entry_of(uintptr_t address, uint32_t node) const {
     return (address - _heap_start) / HeapWordSize << PathTree::node_bits | node;
   }
-  oop object_of(uint64_t entry) const { return cast_to_oop(_heap_start + (entry >> PathTree::node_bits) * HeapWordSize); }
+  uintptr_t address_of(uint64_t entry) const { return _heap_start + (entry >> PathTree::node_bits) * HeapWordSize; }
+  oop object_of(uint64_t entry) const { return cast_to_oop(address_of(entry)); }
   static uint32_t node_of(uint64_t entry) { return entry & ((1 << PathTree::node_bits) - 1); }
 
   void give_up(End end);

@@ -1,7 +1,7 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "code/codeCache.hpp"
+#include "code/codeCache.inline.hpp"
 #include "code/debugInfo.hpp"
 #include "code/debugInfoRec.hpp"
 #include "code/nmethod.hpp"
@@ -26,7 +26,7 @@
 
 #if defined(AMD64) && !defined(ZERO)
 
-static const int prefetch_words = 96;
+static const int prefetch_words = 64;
 
 const HeapSampler::FrameCache::Entry* HeapSampler::Walker::remember(Entry entry, const uint32_t* ids) {
   for (uint i = 0; i < entry.count; i++) {
@@ -60,7 +60,7 @@ NOINLINE const HeapSampler::FrameCache::Entry* HeapSampler::Walker::decode(addre
     positions[entry.count++] = {method, bci};
   };
 
-  CodeBlob* const blob = CodeCache::find_blob(pc);
+  CodeBlob* const blob = CodeCache::find_blob_fast(pc);
   if (StubRoutines::returns_to_call_stub(pc)) {
     entry.kind = Kind::call_stub;
   } else if (Continuation::is_return_barrier_entry(pc)) {
