@@ -8,6 +8,12 @@ public final class Allocate {
   /** The header of an array; a compact one is padded to the same total. */
   private static final int HEADER = 16;
 
+  /**
+   * The class's only string, made here at once. Otherwise the JVM would allocate it when it queues
+   * {@link #array} for compilation, and so at that very site.
+   */
+  private static final String SITE = "heapsampler.Allocate.array".intern();
+
   /** Keeps the compiler from removing an allocation. */
   public static volatile Object sink;
 
@@ -35,11 +41,11 @@ public final class Allocate {
 
   /** The rows of all these arrays. */
   public static Rows rows(Profile profile) {
-    return profile.rows().at("heapsampler.Allocate.array");
+    return profile.rows().at(SITE);
   }
 
   /** The rows of the arrays of one size. Tests keep their sizes over a factor of two apart. */
   public static Rows rows(Profile profile, int size) {
-    return rows(profile).where(row -> row.number("bytes") == size);
+    return rows(profile).ofSize(size);
   }
 }

@@ -5,7 +5,6 @@ package heapsampler;
 
 import java.lang.management.ManagementFactory;
 import javax.management.JMException;
-import javax.management.JMRuntimeException;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
 
@@ -51,7 +50,7 @@ public final class Commands {
       Object[] parameters = {new String[] {arguments}};
       String[] signature = {String[].class.getName()};
       return (String) SERVER.invoke(new ObjectName(BEAN), operation, parameters, signature);
-    } catch (JMException | JMRuntimeException e) {
+    } catch (JMException | RuntimeException e) {
       Throwable cause = e;
       while (cause.getCause() != null) {
         cause = cause.getCause();

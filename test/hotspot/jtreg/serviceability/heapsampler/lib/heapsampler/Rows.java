@@ -32,6 +32,10 @@ public record Rows(List<Row> list) {
     return where(row -> row.label("class").equals(name));
   }
 
+  public Rows ofSize(long bytes) {
+    return where(row -> row.number("bytes") == bytes);
+  }
+
   public Rows having(SampleType type) {
     return where(row -> row.value(type) != 0);
   }

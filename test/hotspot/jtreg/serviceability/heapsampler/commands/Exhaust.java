@@ -1,0 +1,74 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+import heapsampler.Allocate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Phaser;
+
+/** Runs out of memory in the way that its argument names, and survives that if the JVM lets it. */
+public final class Exhaust {
+  static final int LEAK_SIZE = 32 * 1024;
+  static final int HUGE_SIZE = 1 << 30;
+  static final int THREADS = 8;
+
+  static final List<Object> leak = new ArrayList<>(10_000);
+
+  private Exhaust() {}
+
+  public static void main(String[] args) throws InterruptedException {
+    switch (args[0]) {
+      case "threads" -> leakInManyThreads();
+      case "twice" -> {
+        survive(Exhaust::first);
+        survive(Exhaust::second);
+      }
+      case "length" -> survive(() -> Allocate.sink = new byte[Integer.MAX_VALUE]);
+      default -> throw new IllegalArgumentException(args[0]);
+    }
+    leak.clear();
+    System.out.println("survived");
+  }
+
+  private static void first() {
+    Allocate.garbage(1, HUGE_SIZE);
+  }
+
+  private static void second() {
+    Allocate.garbage(1, HUGE_SIZE);
+  }
+
+  private static void survive(Runnable work) {
+    try {
+      work.run();
+    } catch (OutOfMemoryError expected) {
+      return;
+    }
+    throw new AssertionError("the memory sufficed");
+  }
+
+  private static void leakInManyThreads() throws InterruptedException {
+    Phaser start = new Phaser(THREADS + 1);
+    Thread[] threads = new Thread[THREADS];
+    for (int i = 0; i < THREADS; i++) {
+      threads[i] = new Thread(() -> survive(() -> leakForever(start)), "leaker-" + i);
+      threads[i].start();
+    }
+    // Links join while there is memory to do so.
+    threads[0].join(1);
+    start.arrive();
+    for (Thread thread : threads) {
+      thread.join();
+    }
+  }
+
+  private static void leakForever(Phaser start) {
+    start.arriveAndAwaitAdvance();
+    while (true) {
+      byte[] array = Allocate.array(LEAK_SIZE);
+      synchronized (leak) {
+        leak.add(array);
+      }
+    }
+  }
+}

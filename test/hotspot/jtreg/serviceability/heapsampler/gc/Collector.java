@@ -1,0 +1,94 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+import heapsampler.Check;
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.Arrays;
+import jdk.test.whitebox.WhiteBox;
+
+/** The collector of this JVM, driven through WhiteBox. */
+enum Collector {
+  G1("G1", "UseG1GC"),
+  PARALLEL("Parallel", "UseParallelGC"),
+  SERIAL("Serial", "UseSerialGC"),
+  Z("ZGC", "UseZGC"),
+  SHENANDOAH("Shenandoah", "UseShenandoahGC"),
+  GENERATIONAL_SHENANDOAH("Shenandoah", "UseShenandoahGC");
+
+  static final WhiteBox WHITE_BOX = WhiteBox.getWhiteBox();
+  private static final String CONCURRENT = "ExplicitGCInvokesConcurrent";
+  private static final String LEARNING_STEPS = "ShenandoahLearningSteps";
+
+  final String nameInProfile;
+  private final String flag;
+
+  Collector(String nameInProfile, String flag) {
+    this.nameInProfile = nameInProfile;
+    this.flag = flag;
+  }
+
+  static Collector current() {
+    if ("generational".equals(WHITE_BOX.getStringVMFlag("ShenandoahGCMode"))) {
+      return GENERATIONAL_SHENANDOAH;
+    }
+    for (Collector collector : values()) {
+      if (WHITE_BOX.getBooleanVMFlag(collector.flag)) {
+        return collector;
+      }
+    }
+    throw new AssertionError("unknown collector");
+  }
+
+  boolean hasGenerations() {
+    return this != SHENANDOAH;
+  }
+
+  /** The least that the collector can do: a young collection, if it has generations. */
+  void collectYoung() {
+    if (this == GENERATIONAL_SHENANDOAH) {
+      provokeYoungCycle();
+    } else if (this == Z) {
+      // WhiteBox only starts the collection.
+      long before = count("ZGC Minor Cycles");
+      WHITE_BOX.youngGC();
+      Check.eventually(() -> count("ZGC Minor Cycles") > before, "a minor cycle");
+    } else {
+      WHITE_BOX.youngGC();
+    }
+  }
+
+  /**
+   * Here every requested collection is global. But the heuristic starts a young cycle for each
+   * learning step that it lacks, and the test's flags leave it no other reason.
+   */
+  private static void provokeYoungCycle() {
+    long before = count("Shenandoah Cycles");
+    WHITE_BOX.setUintxVMFlag(LEARNING_STEPS, WHITE_BOX.getUintxVMFlag(LEARNING_STEPS) + 1);
+    Check.eventually(() -> count("Shenandoah Cycles") > before, "a young cycle");
+  }
+
+  /**
+   * Collects until the objects are old. Shenandoah ages them in young cycles, and is sure to
+   * promote them only in a full pause.
+   */
+  void promote(Object[] objects) {
+    boolean usual = WHITE_BOX.getBooleanVMFlag(CONCURRENT);
+    WHITE_BOX.setBooleanVMFlag(CONCURRENT, false);
+    Check.eventually(
+        () -> {
+          collectYoung();
+          WHITE_BOX.fullGC();
+          return Arrays.stream(objects).allMatch(WHITE_BOX::isObjectInOldGen);
+        },
+        "promotion");
+    WHITE_BOX.setBooleanVMFlag(CONCURRENT, usual);
+  }
+
+  static long count(String beanName) {
+    return ManagementFactory.getGarbageCollectorMXBeans().stream()
+        .filter(bean -> bean.getName().startsWith(beanName))
+        .mapToLong(GarbageCollectorMXBean::getCollectionCount)
+        .sum();
+  }
+}

@@ -1,0 +1,277 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+/*
+ * @test id=stacks-and-classes
+ * @summary Endless new stacks, classes and threads stay within HeapSamplingMaxMemory
+ * @library /serviceability/heapsampler/lib
+ * @build heapsampler.*
+ * @run main/othervm -Xmx400m -XX:NativeMemoryTracking=summary -XX:HeapSamplingMaxMemory=2m
+ *      TestMemoryLimit millionsOfStacksAreFolded endlessClassesFit endlessThreadNamesFit
+ *      recordingsShareTheLimit largeArrayOutlastsTheThinning
+ */
+
+/*
+ * @test id=samples-and-rounds
+ * @summary Millions of live samples stay within the default limit, and close frees everything
+ * @library /serviceability/heapsampler/lib
+ * @build heapsampler.*
+ * @run main/othervm -Xmx400m -XX:NativeMemoryTracking=summary
+ *      TestMemoryLimit millionsOfLiveSamplesAreThinned closeGivesBackAllMemory
+ */
+
+import static heapsampler.SampleType.ALLOC_OBJECTS;
+import static heapsampler.SampleType.ALLOC_SPACE;
+import static heapsampler.SampleType.INUSE_OBJECTS;
+import static heapsampler.SampleType.PEAK_SPACE;
+import static heapsampler.SampleType.REACHABLE_SPACE;
+import static heapsampler.SampleType.SURVIVED_SPACE;
+
+import heapsampler.Allocate;
+import heapsampler.Cases;
+import heapsampler.Cases.Case;
+import heapsampler.Check;
+import heapsampler.Commands;
+import heapsampler.Estimate;
+import heapsampler.Fields;
+import heapsampler.Folder;
+import heapsampler.Frame;
+import heapsampler.Generated;
+import heapsampler.NativeMemory;
+import heapsampler.Profile;
+import heapsampler.Recording;
+import heapsampler.Row;
+import heapsampler.Rows;
+import heapsampler.SampleType;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntConsumer;
+import java.util.stream.Collectors;
+
+public class TestMemoryLimit {
+  private static final long LIMIT = Commands.status().sampler().number("memory_limit");
+  private static final int SIZE = 16;
+  private static final int LEAK_COUNT = 2000;
+  private static final int LEAK_SIZE = 16 * 1024;
+
+  static Object kept;
+  static Object leaked;
+
+  public static void main(String[] args) throws Exception {
+    Cases.run(TestMemoryLimit.class, args);
+  }
+
+  /** Runs the steps, and checks the memory twenty times on the way. */
+  private static void checkWithinLimit(int steps, IntConsumer step) {
+    long most = 0;
+    for (int i = 1; i <= steps; i++) {
+      step.accept(i - 1);
+      if (i % (steps / 20) == 0) {
+        most = Math.max(most, NativeMemory.ofSampler());
+        Check.atMost(LIMIT, Commands.status().sampler().number("memory_used"), "memory_used");
+      }
+    }
+    System.out.println("at most " + most + " bytes of " + LIMIT);
+    Check.atMost(LIMIT, most, "bytes by Native Memory Tracking");
+  }
+
+  private static Profile stopAndDumpAtLimit(Recording recording) {
+    recording.stop();
+    Profile profile = recording.dump();
+    Fields status = recording.status();
+    System.out.println(status.lines());
+    Check.equal("true", status.text("memory_limit_reached"), "the status");
+    Check.equal("true", profile.comments().text("memory_limit_reached"), "the profile");
+
+    Check.equal(
+        status.number("samples"),
+        status.number("live_samples")
+            + status.number("collected_samples")
+            + status.number("dropped_samples"),
+        "live, collected and dropped samples");
+    Check.equal(status.number("samples"), profile.rows().sum(ALLOC_OBJECTS), "total at rate 0");
+    return profile;
+  }
+
+  private static long highestRate(Rows rows) {
+    return Collections.max(rows.numbers("rate"));
+  }
+
+  private static void lateLeak() {
+    Object[] leak = new Object[LEAK_COUNT];
+    for (int i = 0; i < LEAK_COUNT; i++) {
+      leak[i] = new int[LEAK_SIZE / 4 - 4];
+    }
+    leaked = leak;
+  }
+
+  /** At the limit a new site gets a row of its own only after it has been seen repeatedly. */
+  private static void checkNearlyAllAtTheirSite(int count, Rows site) {
+    Check.between(count - count / 20, count, site.sum(ALLOC_OBJECTS), "objects at their site");
+  }
+
+  private static void checkLateLeakIsLocated(Profile profile) {
+    Rows leak = profile.rows().at("TestMemoryLimit.lateLeak").ofClass("int[]");
+    checkNearlyAllAtTheirSite(LEAK_COUNT, leak);
+    Estimate.ofBytes(leak.sum(ALLOC_OBJECTS), LEAK_SIZE, highestRate(leak))
+        .check(leak, REACHABLE_SPACE, "the late leak");
+    leaked = null;
+  }
+
+  /** Each bit of the path picks one of two lines, so each path has a stack of its own. */
+  private static void descend(int path, int depth) {
+    if (depth == 0) {
+      Allocate.sink = Allocate.array(SIZE);
+    } else if ((path & 1) == 0) {
+      descend(path / 2, depth - 1);
+    } else {
+      descend(path >> 1, depth - 1);
+    }
+  }
+
+  private static Map<List<Frame>, Long> objectsByStack(Profile profile) {
+    return profile.rows().list().stream()
+        .collect(
+            Collectors.groupingBy(Row::stack, Collectors.summingLong(r -> r.value(ALLOC_OBJECTS))));
+  }
+
+  @Case
+  static void millionsOfStacksAreFolded() {
+    int depth = 21;
+    int stacks = 1 << depth;
+    Folder folder = Folder.create();
+    try (Recording recording = Recording.start("rate=0 file=" + folder.resolve("%t.pb.gz"))) {
+      checkWithinLimit(
+          stacks,
+          path -> {
+            descend(path, depth);
+            if (path == 100 || path == stacks / 8) {
+              Commands.dump("name=test gc=false");
+            }
+          });
+      lateLeak();
+      Profile last = stopAndDumpAtLimit(recording);
+      checkNearlyAllAtTheirSite(stacks, Allocate.rows(last));
+      Rows folded = Allocate.rows(last).where(row -> row.names().getLast().equals("[folded]"));
+      Check.atLeast(stacks / 2, folded.sum(ALLOC_OBJECTS), "arrays under [folded]");
+      checkLateLeakIsLocated(last);
+
+      Map<List<Frame>, Long> atEnd = objectsByStack(last);
+      Check.equal(2, folder.profileNames().size(), "earlier profiles");
+      for (String name : folder.profileNames()) {
+        objectsByStack(folder.profile(name))
+            .forEach(
+                (stack, n) -> Check.atLeast(n, atEnd.getOrDefault(stack, 0L), "alloc_objects"));
+      }
+    }
+  }
+
+  @Case
+  static void endlessClassesFit() {
+    int classes = 5000;
+    String prefix = "generated.Class" + "x".repeat(200);
+    try (Recording recording = Recording.start("rate=0 depth=4")) {
+      checkWithinLimit(classes, i -> new Generated(prefix + i, "make" + i).newInstance());
+      lateLeak();
+      Profile profile = stopAndDumpAtLimit(recording);
+      Rows instances =
+          profile.rows().where(row -> row.label("class").matches("generated\\..*|\\[other]"));
+      Check.atLeast(classes, instances.sum(ALLOC_OBJECTS), "instances");
+      checkLateLeakIsLocated(profile);
+    }
+  }
+
+  @Case
+  static void endlessThreadNamesFit() {
+    int names = 100_000;
+    try (Recording recording = Recording.start("rate=0 threads=true")) {
+      checkWithinLimit(
+          names,
+          i -> {
+            Thread.currentThread().setName("request " + i);
+            Allocate.garbage(1, SIZE);
+          });
+      lateLeak();
+      Profile profile = stopAndDumpAtLimit(recording);
+      checkNearlyAllAtTheirSite(names, Allocate.rows(profile));
+      checkLateLeakIsLocated(profile);
+    }
+  }
+
+  @Case
+  static void recordingsShareTheLimit() {
+    int count = 200_000;
+    Object[] arrays = new Object[count];
+    kept = arrays;
+    try (Recording greedy = Recording.start("greedy", "rate=0")) {
+      checkWithinLimit(count, i -> arrays[i] = Allocate.array(SIZE));
+      greedy.stop();
+      try (Recording late = Recording.of("rate=1k", TestMemoryLimit::lateLeak)) {
+        Check.atMost(LIMIT, NativeMemory.ofSampler(), "bytes by Native Memory Tracking");
+        checkLateLeakIsLocated(late.dump());
+      }
+      Profile profile = stopAndDumpAtLimit(greedy);
+      Estimate.ofObjects(count, SIZE, highestRate(Allocate.rows(profile)))
+          .checkRoughly((double) Allocate.rows(profile).sum(INUSE_OBJECTS), "live arrays");
+    }
+    kept = null;
+  }
+
+  @Case
+  static void largeArrayOutlastsTheThinning() {
+    int large = 16 << 20;
+    Runnable work =
+        () -> {
+          leaked = Allocate.array(large);
+          kept = Allocate.arrays(1_000_000, SIZE);
+        };
+    try (Recording recording = Recording.of("rate=0", work)) {
+      Rows rows = Allocate.rows(stopAndDumpAtLimit(recording), large);
+      Check.equal(large, rows.sum(REACHABLE_SPACE), "bytes of the large array");
+    }
+    kept = null;
+    leaked = null;
+  }
+
+  @Case
+  static void millionsOfLiveSamplesAreThinned() {
+    int count = 3_000_000;
+    Object[] arrays = new Object[count];
+    kept = arrays;
+    try (Recording recording = Recording.start("rate=0 depth=2")) {
+      checkWithinLimit(count, i -> arrays[i] = Allocate.array(SIZE));
+      lateLeak();
+      Profile profile = stopAndDumpAtLimit(recording);
+      Rows rows = Allocate.rows(profile);
+      long rate = highestRate(rows);
+      Check.equal((long) count * SIZE, rows.sum(ALLOC_SPACE), "alloc_space");
+      Check.equal(profile.comments().number("follow_rate"), rate, "rate of the live rows");
+      Estimate.ofObjects(count, SIZE, rate).check(rows, INUSE_OBJECTS, "thinned samples");
+      for (SampleType type : List.of(REACHABLE_SPACE, SURVIVED_SPACE, PEAK_SPACE)) {
+        Estimate.ofBytes(count, SIZE, rate).check(rows, type, "thinned samples");
+      }
+      checkLateLeakIsLocated(profile);
+    }
+    kept = null;
+  }
+
+  private static void startDumpAndClose() {
+    try (Recording recording = Recording.start("rate=1k depth=8 threads=true")) {
+      kept = Allocate.arrays(4, 4096);
+      Check.contains(Commands.dump("gc=false file=- name=" + recording.name()), "END HEAP PROFILE");
+    }
+  }
+
+  @Case
+  static void closeGivesBackAllMemory() {
+    // The first recording makes what lasts as long as the JVM, such as the sampler's thread.
+    startDumpAndClose();
+    long atStart = NativeMemory.ofSampler();
+    for (int i = 0; i < 10_000; i++) {
+      startDumpAndClose();
+    }
+    System.out.println(atStart + " bytes at the start, now " + NativeMemory.ofSampler());
+    Check.eventually(() -> NativeMemory.ofSampler() <= atStart, "memory back at " + atStart);
+  }
+}
