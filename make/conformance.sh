@@ -20,9 +20,12 @@ tests_that() {
 lock "$work/lock"
 rm -f "$work"/*/results.txt
 say "Running $* with a recording on"
-"$SCRIPTS/jtreg.sh" "--work=$work/recording" "${agents[@]}" '-keywords:!headful' \
-  -javaoption:-XX:StartHeapSampling=rate=16k,exitgc=false,file=heap-%p.pb.gz "$@" ||
-  [[ -s $work/recording/results.txt ]]
+# A flag would miss the JVMs that tests start with flags of their own, and would make jtreg leave out
+# the tests that want none.
+make_scratch
+HEAPSAMPLER_START="name=conformance,rate=16k,exitgc=false,file=$SCRATCH/%p.pb.gz" \
+  "$SCRIPTS/jtreg.sh" "--work=$work/recording" "${agents[@]}" '-keywords:!headful' \
+  -e:HEAPSAMPLER_START "$@" || [[ -s $work/recording/results.txt ]]
 
 mapfile -t failures < <(tests_that failed recording | grep -E '\.(java|sh)(#|$)')
 install -D --mode=644 /dev/null "$work/stock/results.txt"
