@@ -16,8 +16,8 @@ HeapSampler::Admission::~Admission() {
 }
 
 bool HeapSampler::Admission::has_come_often(uint64_t hash) {
-  const double doublings = 20;
-  const uint32_t required = (uint32_t)exp2(floor(doublings * _memory.reserve_used()));
+  // 1 sighting until a third of the reserve is gone, 32 at two thirds, a million at the end.
+  const uint32_t required = 1u << (int)(20 * pow(_memory.reserve_used(), 3));
   if (_candidates == nullptr) {
     _candidates = _memory.allocate_zeroed<Candidate>(_capacity);
     if (_candidates == nullptr) {

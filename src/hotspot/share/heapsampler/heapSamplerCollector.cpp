@@ -128,8 +128,13 @@ oop HeapSampler::Collector::peek(Sample& sample) {
   return NativeAccess<ON_PHANTOM_OOP_REF | AS_NO_KEEPALIVE>::oop_load(sample.object_address());
 }
 
+static GCCause::Cause dump_cause() {
+  // Shenandoah alone applies DisableExplicitGC, which is meant for System.gc(), to commands too.
+  return UseShenandoahGC && DisableExplicitGC ? GCCause::_codecache_GC_aggressive : GCCause::_dcmd_gc_run;
+}
+
 bool HeapSampler::is_collecting_for_dump(GCCause::Cause cause) {
-  return cause == GCCause::_dcmd_gc_run && Atomic::load(&Collector::_waiting_dumps) > 0;
+  return cause == dump_cause() && Atomic::load(&Collector::_waiting_dumps) > 0;
 }
 
 const char* HeapSampler::Collector::obstacle_to_exit_collection() {
@@ -160,7 +165,7 @@ const char* HeapSampler::Collector::obstacle_to_exit_collection() {
 static void g1_tenure_survivors() {
   // A request is dropped if another collection gets in first.
   for (int attempt = 0; attempt < 10; attempt++) {
-    VM_G1CollectForAllocation young(0 /* word_size */, Universe::heap()->total_collections(), GCCause::_dcmd_gc_run);
+    VM_G1CollectForAllocation young(0 /* word_size */, Universe::heap()->total_collections(), dump_cause());
     VMThread::execute(&young);
     if (young.gc_succeeded()) {
       return;
@@ -176,19 +181,17 @@ const char* HeapSampler::Collector::collect(bool at_exit) {
   if (const char* const obstacle = at_exit ? obstacle_to_exit_collection() : nullptr) {
     return obstacle;
   }
-  // Shenandoah alone applies DisableExplicitGC, which is meant for System.gc(), to commands too.
-  const GCCause::Cause cause = UseShenandoahGC && DisableExplicitGC ? GCCause::_codecache_GC_aggressive : GCCause::_dcmd_gc_run;
-  // At exit nobody minds a pause, so G1 does a full collection.
-  const int dumps = at_exit ? 0 : 1;
+  // At exit nobody minds a pause, so G1 gets a cause that it answers with a full collection.
+  const GCCause::Cause cause = at_exit && UseG1GC ? GCCause::_heap_inspection : dump_cause();
   const uint32_t before = epoch();
   auto has_collected = [&] { return (int32_t)(Atomic::load_acquire(&_last_whole_heap) - before) > 0; };
-  Atomic::add(&_waiting_dumps, dumps);
+  Atomic::inc(&_waiting_dumps);
   // A request can be answered by a cycle that was already running, or by one that is abandoned.
   for (int attempt = 0; attempt < 3 && !has_collected(); attempt++) {
     G1GC_ONLY(if (UseG1GC && !at_exit) g1_tenure_survivors();)
     Universe::heap()->collect(cause);
   }
-  Atomic::sub(&_waiting_dumps, dumps);
+  Atomic::dec(&_waiting_dumps);
   return has_collected() ? nullptr : "the collector declined";
 }
 

@@ -93,7 +93,7 @@ bool HeapSampler::Memory::has_room() const {
 double HeapSampler::Memory::reserve_used() const {
   const double of_pool = 1 - ((double)pool_size() - (double)Atomic::load(&_pool_used)) / (double)reserve_size();
   const double of_floor = (double)size() / (double)(table_floor() / 2) - 1;
-  return clamp(MIN2(of_pool, of_floor * of_floor), 0.0, 1.0);
+  return clamp(MIN2(of_pool, of_floor), 0.0, 1.0);
 }
 
 bool HeapSampler::Memory::samples_are_tight() {

@@ -48,6 +48,22 @@ uint32_t HeapSampler::PathSearch::take_root_text() {
   return node;
 }
 
+void HeapSampler::PathSearch::reach_static_value(oop value) {
+  const uint32_t node = take_root_text();
+  const uintptr_t address = cast_from_oop<uintptr_t>(value);
+  if (node != Index::none) {
+    _static_value_index.add(Hash::of(address, 0), _static_values, Target{address, 0, node});
+  }
+  reach_root(value, node);
+}
+
+// The path to a thread-local's value is all inside the JDK. The field to mend is the one with its key.
+uint32_t HeapSampler::PathSearch::name_thread_local(oop entry, uint32_t node) {
+  const uintptr_t key = cast_from_oop<uintptr_t>(java_lang_ref_Reference::unknown_referent_no_keepalive(entry));
+  const uint32_t id = _static_value_index.find(Hash::of(key, 0), [&](uint32_t other) { return _static_values[other].address == key; });
+  return id == Index::none ? node : _tree.follow(node, entry->klass(), PathTree::thread_local_of(_static_values[id].node), entry->klass());
+}
+
 // The static fields of a loader that is in use are roots. Those of any other loader are reached
 // through whatever holds the loader, since that is where a leak of loaders must be mended.
 void HeapSampler::PathSearch::reach_statics() {
@@ -82,7 +98,7 @@ void HeapSampler::PathSearch::reach_statics() {
             Text::append_class(_search._text, klass);
             _search._text.append('.');
             Text::append_utf8(_search._text, (const char*)field.name()->bytes(), field.name()->utf8_length());
-            _search.reach_root(value, _search.take_root_text());
+            _search.reach_static_value(value);
           }
         }
       }
@@ -175,21 +191,32 @@ void HeapSampler::PathSearch::reach_locals(JavaThread* thread) {
 void HeapSampler::PathSearch::reach_frozen_locals(oop object) {
   ResourceMark rm;
   const stackChunkOop chunk = stackChunkOopDesc::cast(object);
-  // The places come frame by frame, innermost first, and the stream follows along.
-  StackChunkFrameStream<ChunkFrames::Mixed> frames(chunk);
-  const Method* method = nullptr;
+  struct Frame {
+    const intptr_t* start;
+    const Method* method;
+  };
+  GrowableArray<Frame> frames;
+  frames.append({nullptr, nullptr});
+  for (StackChunkFrameStream<ChunkFrames::Mixed> stream(chunk); !stream.is_done(); stream.next(SmallRegisterMap::instance())) {
+    frames.append({stream.unextended_sp(), stream.is_interpreted() ? stream.to_frame().interpreter_frame_method() :
+                                           stream.is_compiled() ? stream.cb()->as_nmethod()->method() : nullptr});
+  }
+  int current = 0;
   uint32_t node = Index::none;
   auto locals = heap_sampler_slot_closure([&](auto* place) {
     if ((intptr_t*)place < chunk->start_address()) {
       return; // an ordinary field
     }
-    for (; !frames.is_done() && frames.unextended_sp() <= (intptr_t*)place; frames.next(SmallRegisterMap::instance())) {
-      const Method* const previous = method;
-      method = frames.is_interpreted() ? frames.to_frame().interpreter_frame_method() :
-               frames.is_compiled() ? frames.cb()->as_nmethod()->method() : nullptr;
-      node = method == previous ? node : Index::none;
+    // The places come nearly in the order of the frames.
+    const Method* const previous = frames.at(current).method;
+    while (current + 1 < frames.length() && frames.at(current + 1).start <= (intptr_t*)place) {
+      current++;
     }
-    if (node == Index::none) {
+    while (frames.at(current).start > (intptr_t*)place) {
+      current--;
+    }
+    const Method* const method = frames.at(current).method;
+    if (node == Index::none || method != previous) {
       _text.append("[virtual thread");
       if (method != nullptr) {
         _text.append(" in ");

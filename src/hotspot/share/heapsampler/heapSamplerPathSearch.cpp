@@ -29,6 +29,8 @@ HeapSampler::PathSearch::PathSearch(Paths& paths, jlong deadline) :
   _target_filter(nullptr),
   _target_filter_words(0),
   _missing(0),
+  _static_values(_memory),
+  _static_value_index(_memory),
   _budget(memory_budget()),
   _tree(_budget / 3),
   _queue(_memory),
@@ -230,6 +232,9 @@ void HeapSampler::PathSearch::look_into(oop object, uint32_t node) {
   }
   if (klass->is_objArray_klass()) {
     return look_into_array(objArrayOop(object), node, 0);
+  }
+  if (klass->is_reference_instance_klass() && klass->name()->equals("java/lang/ThreadLocal$ThreadLocalMap$Entry")) {
+    node = name_thread_local(object, node);
   }
   // A Reference's maps leave out its referent.
   const InstanceKlass* const instance = InstanceKlass::cast(klass);

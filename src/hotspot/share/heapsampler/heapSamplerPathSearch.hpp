@@ -69,6 +69,9 @@ private:
   size_t _target_filter_words;
   uint32_t _missing;
 
+  Blocks<Target> _static_values; // with the node of their field
+  Index _static_value_index;
+
   const size_t _budget;
   PathTree _tree;
   PathQueue _queue;
@@ -104,6 +107,7 @@ private:
   void reach(oop target, uint32_t node, const Klass* klass, int offset);
   void finish_edges();
 
+  uint32_t name_thread_local(oop entry, uint32_t node);
   void look_into(oop object, uint32_t node);
   void look_into_array(objArrayOop array, uint32_t node, int first);
   void look_into_mirror(oop mirror, uint32_t node);
@@ -114,6 +118,7 @@ private:
   // In heapSamplerPathRoots.cpp.
   uint32_t take_root_text();
   void reach_root(oop object, uint32_t node) { reach(object, node, nullptr, 0); }
+  void reach_static_value(oop value);
   void begin_thread_text(JavaThread* thread);
   void reach_statics();
   void reach_lasting_roots();

@@ -134,6 +134,9 @@ static void append_field_name(HeapSampler::Buffer& out, const Symbol* name) {
 
 void HeapSampler::PathTree::append_link(Buffer& out, const Link& link) const {
   out.append(separator);
+  if (link.offset <= thread_local_of(0)) {
+    return out.print("[thread-local %s]", _root_texts[_nodes[thread_local_of(0) - link.offset].link]);
+  }
   if (link.holder == nullptr) {
     out.append(link.offset == soft_reference ? "[soft reference]" : link.offset == finalizer ? "[finalizer]" :
                link.offset == class_of ? "[class]" : "[class loader data]");

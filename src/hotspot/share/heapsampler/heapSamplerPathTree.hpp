@@ -26,6 +26,8 @@ public:
 
   // Links that are not fields, given in place of an offset.
   enum Pseudo : int { array_element = -1, soft_reference = -2, finalizer = -3, class_of = -4, loader_data = -5 };
+  // The step into a thread's entry for the ThreadLocal that this root holds.
+  static int thread_local_of(uint32_t root) { return loader_data - 1 - (int)root; }
 
 private:
   struct Link {
