@@ -42,7 +42,7 @@ final class ClassCases {
   }
 
   private static boolean collectAndSee(List<Reference<?>> classes) {
-    Heap.collect();
+    Heap.markOnce();
     return classes.stream().allMatch(type -> type.refersTo(null));
   }
 
@@ -58,6 +58,7 @@ final class ClassCases {
           }
         };
     try (Environment environment = Environment.of(0, work)) {
+      Heap.collect();
       int sites = BATCH * levels.length;
       Traces all = environment.all();
       Map<Integer, Long> bySite =
@@ -105,6 +106,7 @@ final class ClassCases {
           sites.stream().<Reference<?>>map(site -> new WeakReference<>(site.type())).toList();
       sites.clear();
       Check.that(collectAndSee(classes), "a class outlived the first collection");
+      Heap.collect();
       Traces unloaded = Site.verify(environment.live()).where(t -> t.top().methodId() == 0);
       Check.equal(2, unloaded.count(), "products whose method_id is null");
       Marker.keepUntilHere(products);

@@ -14,11 +14,19 @@ final class Heap {
 
   private Heap() {}
 
-  /**
-   * Generational Shenandoah may answer {@code System.gc()} with a young cycle that it was about to
-   * start anyway. Only a whole-heap collection unloads a class.
-   */
+  /** Returns after a whole-heap collection that began after the call has ended. */
   static void collect() {
+    markOnce();
+    System.gc();
+  }
+
+  /**
+   * Returns once a whole-heap collection has finished marking; it may still be running.
+   *
+   * <p>Generational Shenandoah may answer {@code System.gc()} with a young cycle that it was about
+   * to start anyway. Only a whole-heap collection unloads a class.
+   */
+  static void markOnce() {
     Reference<?> canary = new WeakReference<>(Loader.copyOf(Canary.class));
     Check.eventually(
         () -> {

@@ -143,8 +143,6 @@ final class SoakControls implements AutoCloseable {
       Survivors.churn(random.nextInt(30));
       if (random.nextInt(3) == 0) {
         Heap.collect();
-        // Another thread's collection may be the one that counted, and still be finishing.
-        System.gc();
         Set<Long> live = survivors.sizesIn(environment.live());
         Check.that(survivors.keptSizes().containsAll(live), "a dead object is followed");
       }
