@@ -24,6 +24,7 @@ import org.heapsampler.api.Row;
  */
 final class Holders {
   private static final String ARROW = " -> ";
+  private static final String THREAD_LOCAL = "[thread-local ";
   private static final int MANY_SAMPLES = 3;
   private static final int MANY_OBJECTS = 50;
   private static final List<String> COLLECTION_LIBRARIES =
@@ -74,7 +75,7 @@ final class Holders {
 
   private String pick(String path) {
     List<String> elements = elements(path);
-    String holder = elements.get(holderIndex(elements));
+    String holder = fieldOf(elements.get(holderIndex(elements)));
     return WEAKER_LINKS.stream()
         .filter(elements::contains)
         .findFirst()
@@ -128,7 +129,15 @@ final class Holders {
   }
 
   private static boolean isApplication(String element) {
-    return !element.startsWith("[") && !Names.isJdk(element);
+    String field = fieldOf(element);
+    return !field.startsWith("[") && !Names.isJdk(field);
+  }
+
+  /** A thread-local's value is as good as held by the static field that has its key. */
+  private static String fieldOf(String element) {
+    return element.startsWith(THREAD_LOCAL) && element.endsWith("]")
+        ? element.substring(THREAD_LOCAL.length(), element.length() - 1)
+        : element;
   }
 
   private static boolean isStructure(List<String> path, int index) {

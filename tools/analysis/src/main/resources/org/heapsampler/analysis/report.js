@@ -63,8 +63,9 @@ function suspectCard(suspect, rank) {
   const sentences = suspect.evidence.map((text) =>
     element("p", "", `${text[0].toUpperCase()}${text.slice(1)}.`),
   );
+  const holder = suspect.holder?.replace(/ \[(soft reference|finalizer)\]$/, "");
   const held = suspect.path
-    ? chain(suspect.path, (link) => suspect.holder === link || suspect.holder.startsWith(`${link} [`))
+    ? chain(suspect.path, (link) => link === holder || link === `[thread-local ${holder}]`)
     : element("p", "muted", "Record with --paths to see what keeps them alive.");
   const card = element(
     "details",

@@ -36,6 +36,7 @@ class HoldersTest {
           a.App.cache -> LIST -> [soft reference];                     100; a.App.cache [soft reference]
           java.io.DeleteOnExitHook.files -> java.util.HashSet.map;     100; java.io.DeleteOnExitHook.files
           [thread "a -> b" in a.App.main] -> LIST;                     100; [thread "a -> b" in a.App.main]
+          [thread "a"] -> LIST -> [thread-local a.Ctx.ALL] -> LIST;    100; a.Ctx.ALL
           [not found: time limit];                                     100; [not found: time limit]
           """)
   void namesTheFieldThatAPersonWouldFix(String path, int objects, String holder)

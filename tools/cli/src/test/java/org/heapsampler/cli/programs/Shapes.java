@@ -415,7 +415,7 @@ public final class Shapes {
   public static final List<Leak> LEAKS =
       List.of(
           new Leak(Listeners.class, "listeners"),
-          new Leak(ThreadLocalList.class, ThreadLocalList.class, "Thread.threadLocals"),
+          new Leak(ThreadLocalList.class, "CONTEXT"),
           new Leak(Redeployer.class, Plugin.class, "Redeployer.DRIVERS"),
           new Leak(SlowConsumer.class, "backlog"),
           new Leak(GrowingLog.class, "log"),
