@@ -25,6 +25,7 @@ final class Main {
         new DumpSection(),
         new PathsSection(),
         new AccuracySection(),
+        new ToolsSection(),
         new IntegrationsSection(),
         new SpinSection());
   }
