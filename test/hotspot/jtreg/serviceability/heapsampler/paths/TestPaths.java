@@ -243,9 +243,12 @@ public class TestPaths {
 
   private static void holdInFrame(CompletableFuture<?> holding, CompletableFuture<?> release) {
     Holder local = new Holder(array());
-    holding.complete(null);
-    release.join();
-    Reference.reachabilityFence(local);
+    try {
+      holding.complete(null);
+      release.join();
+    } finally {
+      Reference.reachabilityFence(local);
+    }
   }
 
   private static void checkHeldByFrame(Thread.Builder builder, String holder)
@@ -279,17 +282,18 @@ public class TestPaths {
 
   @Case
   static void staticFieldIsPreferredToANearerLocalVariable() {
-    try (Recording recording = Recording.start("rate=0 depth=2")) {
-      byte[] local = array();
-      root = new Holder(new Object[] {local});
+    Object[] local = new Object[1];
+    try (Recording recording = Recording.of("rate=0 depth=2", () -> local[0] = array())) {
+      root = new Holder(new Object[] {local[0]});
       Rows rows = Allocate.rows(recording.dump(PATHS)).having(REACHABLE_SPACE);
       Check.equal(
           Set.of("TestPaths.root -> TestPaths$Holder.held -> java.lang.Object[]"),
           rows.labels("path"),
           "paths");
+    } finally {
       Reference.reachabilityFence(local);
+      root = null;
     }
-    root = null;
   }
 
   @Case
@@ -298,6 +302,7 @@ public class TestPaths {
       String path = onlyPath(() -> PER_THREAD.set(array()));
       String thread = "[thread \"" + Thread.currentThread().getName() + "\"]";
       Check.contains(path, thread + " -> java.lang.Thread.threadLocals -> ", "$Entry.value");
+      Check.contains(path, " -> [thread-local TestPaths.PER_THREAD] -> ");
     } finally {
       PER_THREAD.remove();
     }

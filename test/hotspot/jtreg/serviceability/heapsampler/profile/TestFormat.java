@@ -32,7 +32,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 public class TestFormat {
   private static final int SIZE = 256;
@@ -70,7 +69,12 @@ public class TestFormat {
   }
 
   private static void allocateAndWalk() {
-    Allocate.sink = new long[(walked = WALKER.walk(Stream::toList)).size()];
+    Allocate.sink = new long[walkFromCaller()];
+  }
+
+  private static int walkFromCaller() {
+    walked = WALKER.walk(frames -> frames.skip(1).toList());
+    return walked.size();
   }
 
   @Case
