@@ -33,7 +33,7 @@ public final class Jit {
   public static void recompile(List<Method> methods, int level) {
     for (Method method : methods) {
       WHITE_BOX.deoptimizeMethod(method);
-      if (level != INTERPRETER) {
+      if (level != INTERPRETER && WHITE_BOX.isMethodCompilable(method, level)) {
         WHITE_BOX.enqueueMethodForCompilation(method, level);
       }
     }
