@@ -48,7 +48,7 @@ final class AccuracySection implements Section {
   @Override
   public void run(Bench bench) throws IOException, InterruptedException {
     List<Profiler> profilers =
-        bench.profilers().stream().filter(each -> each != Profiler.JFR_FITTED).toList();
+        bench.profilers().stream().filter(each -> !each.isVariant()).toList();
     List<String> headings = new ArrayList<>(List.of("Site"));
     List<Object> arguments = new ArrayList<>(List.of(bench.repetitions(4)));
     for (Profiler profiler : profilers) {

@@ -34,7 +34,7 @@ record Bench(Path root, Path jdk, Path scratch, Selection selection, Report repo
   List<Profiler> profilers() {
     List<Profiler> usable =
         selection.profilers().stream()
-            .filter(profiler -> profiler != Profiler.OURS || SamplerSession.isAvailable())
+            .filter(profiler -> !profiler.isOurs() || SamplerSession.isAvailable())
             .toList();
     if (usable.isEmpty()) {
       throw new IllegalStateException(jdk + " has no sampler; `make jdk` builds a JDK with it");

@@ -75,7 +75,7 @@ final class CostProbe {
           / (switch (profiler) {
             case OURS -> 4.0;
             case JFR -> 3.0;
-            case JFR_FITTED -> 2.0;
+            case OURS_NEW, JFR_FITTED -> 2.0;
             case ASYNC, AGENT -> 1.0;
           });
     }
@@ -172,7 +172,9 @@ final class CostProbe {
 
   private Round round(Trial trial, boolean on) throws Exception {
     Session session = trial.start();
-    session.settle(() -> trial.program.run(trial.pairs + 1, 1));
+    if (trial.profiler != Profiler.OURS_NEW) {
+      session.settle(() -> trial.program.run(trial.pairs + 1, 1));
+    }
     WhiteBox.VM.youngGC();
     Round work = on ? work(trial) : null;
     long beforeStop = clock.nanosWithoutCompilers();

@@ -91,7 +91,7 @@ final class CostSection implements Section {
     void judge(Report report) {
       Estimate ours = cost(Profiler.OURS);
       profilers.stream()
-          .filter(profiler -> profiler != Profiler.OURS && profiler != Profiler.JFR_FITTED)
+          .filter(profiler -> !profiler.isOurs() && !profiler.isVariant())
           .min(Comparator.comparingDouble(peer -> cost(peer).value()))
           .ifPresent(
               peer ->
@@ -101,10 +101,13 @@ final class CostSection implements Section {
                       ours.over(cost(peer)).times(100),
                       20,
                       "%"));
-      if (workload.isReal()) {
+      // Rare samples meet new call sites as often as a new recording does.
+      if (workload.isReal() && profilers.contains(Profiler.OURS_NEW)) {
         report.atMost(
             "CPU added to " + workload.word() + " at the default rate, derived",
-            ours.over(nanosPerByteWhenOff().times(SamplerSession.DEFAULT_RATE)).times(100),
+            cost(Profiler.OURS_NEW)
+                .over(nanosPerByteWhenOff().times(SamplerSession.DEFAULT_RATE))
+                .times(100),
             0.3,
             "%");
       }

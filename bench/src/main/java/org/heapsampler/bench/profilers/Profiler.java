@@ -8,6 +8,8 @@ import java.io.IOException;
 /** The sampler and its peers. All but one take stacks of up to 1,024 frames. */
 public enum Profiler {
   OURS("ours", "heapsampler"),
+  /** With no head start, so that it pays for its first sight of every method and call site. */
+  OURS_NEW("ours-new", "heapsampler, new recording"),
   JFR("jfr", "JFR"),
   /** JFR clears a buffer of its whole limit for each sample, so a tight limit makes it cheaper. */
   JFR_FITTED("jfr-fitted", "JFR, fitted limit"),
@@ -33,6 +35,15 @@ public enum Profiler {
     return title;
   }
 
+  public boolean isOurs() {
+    return this == OURS || this == OURS_NEW;
+  }
+
+  /** Whether this is another way to set up a profiler that is listed already. */
+  public boolean isVariant() {
+    return this == OURS_NEW || this == JFR_FITTED;
+  }
+
   /** Starts to sample once in {@code rate} bytes, at least on threads that start from now on. */
   public Session start(int rate) throws IOException {
     return start(rate, FRAME_LIMIT);
@@ -41,7 +52,7 @@ public enum Profiler {
   /** The same, for a program whose stacks are known to fit in {@code framesNeeded}. */
   public Session start(int rate, int framesNeeded) throws IOException {
     return switch (this) {
-      case OURS -> new SamplerSession(rate);
+      case OURS, OURS_NEW -> new SamplerSession(rate);
       case JFR -> new JfrSession(rate, FRAME_LIMIT);
       case JFR_FITTED -> new JfrSession(rate, framesNeeded);
       case ASYNC -> new AsyncProfilerSession(rate, true);

@@ -13,6 +13,7 @@ import org.heapsampler.api.RecordingOptions;
 import org.heapsampler.api.RecordingStatus;
 import org.heapsampler.api.SampleType;
 import org.heapsampler.bench.probe.Jcmd;
+import org.heapsampler.bench.probe.Threads;
 
 /** A recording of the sampler in this JVM, with default options but for the rate. */
 public final class SamplerSession implements Session {
@@ -35,6 +36,12 @@ public final class SamplerSession implements Session {
     } catch (HeapSamplerException e) {
       return e.reason() != HeapSamplerException.Reason.NO_SAMPLER;
     }
+  }
+
+  /** The first sight of a method or a call site is dear, and rare in a long recording. */
+  @Override
+  public void settle(Threads.Work work) throws Exception {
+    work.run();
   }
 
   @Override
