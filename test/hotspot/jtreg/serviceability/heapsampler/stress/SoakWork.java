@@ -62,7 +62,8 @@ final class SoakWork {
   private static void rarely(Random random) {
     switch (random.nextInt(6)) {
       case 0 -> Stock.countInHeap(Marker.class);
-      case 1 -> Stock.countReferencesTo(Marker.class);
+      // OpenJDK's FollowReferences crashes on a virtual thread that has no continuation yet.
+      case 1 -> Threads.betweenCreations(() -> Stock.countReferencesTo(Marker.class));
       case 2 -> Jit.WHITE_BOX.fullGC();
       case 3 -> Jit.WHITE_BOX.deoptimizeAll();
       default -> System.gc();

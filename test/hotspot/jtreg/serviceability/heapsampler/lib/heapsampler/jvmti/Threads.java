@@ -8,10 +8,33 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 
 /** Runs work on new threads, waits for them, and passes on the first failure. */
 public final class Threads {
+  private static final ReadWriteLock CREATION = new ReentrantReadWriteLock();
+
   private Threads() {}
+
+  /** Runs the work at a time when no {@code Thread} of this class's making is half constructed. */
+  public static void betweenCreations(Runnable work) {
+    CREATION.writeLock().lock();
+    try {
+      work.run();
+    } finally {
+      CREATION.writeLock().unlock();
+    }
+  }
+
+  private static Thread create(Thread.Builder builder, Runnable task) {
+    CREATION.readLock().lock();
+    try {
+      return builder.unstarted(task);
+    } finally {
+      CREATION.readLock().unlock();
+    }
+  }
 
   public static void platform(int count, Runnable work) {
     run(Thread.ofPlatform(), count, work);
@@ -30,7 +53,8 @@ public final class Threads {
     builder.uncaughtExceptionHandler((thread, e) -> failure.compareAndSet(null, e));
     List<Thread> threads = new ArrayList<>();
     for (Runnable task : tasks) {
-      threads.add(builder.start(task));
+      threads.add(create(builder, task));
+      threads.getLast().start();
     }
     try {
       for (Thread thread : threads) {
