@@ -132,9 +132,10 @@ inline void HeapSampler::PathSearch::arrive(const Edge& edge) {
   if (!mark(edge.target)) {
     return;
   }
-  Klass* const klass = cast_to_oop(edge.target)->klass();
+  // An array's elements lie all over the heap, and their class changes no path. Each is read only in its turn.
+  Klass* const klass = edge.offset == PathTree::array_element ? nullptr : cast_to_oop(edge.target)->klass();
   Target* const target = find_target(edge.target);
-  const bool has_references = !is_leaf(klass);
+  const bool has_references = klass == nullptr || !is_leaf(klass);
   if (target != nullptr || has_references) {
     const uint32_t node = edge.klass == nullptr ? edge.node : _tree.follow(edge.node, edge.klass, edge.offset, klass);
     if (has_references) {
@@ -157,7 +158,9 @@ void HeapSampler::PathSearch::reach(oop object, uint32_t node, const Klass* klas
     return;
   }
   const uintptr_t address = cast_from_oop<uintptr_t>(object);
-  Prefetch::read((void*)address, oopDesc::klass_offset_in_bytes());
+  if (offset != PathTree::array_element) {
+    Prefetch::read((void*)address, oopDesc::klass_offset_in_bytes());
+  }
   const size_t heap_offset = address - _heap_start;
   Prefetch::read((char*)_marks[heap_offset >> fragment_shift],
                  (intx)((heap_offset & right_n_bits(fragment_shift)) >> LogMinObjAlignmentInBytes) / BitsPerByte);
@@ -226,6 +229,9 @@ void HeapSampler::PathSearch::look_into_mirror(oop mirror, uint32_t node) {
 
 void HeapSampler::PathSearch::look_into(oop object, uint32_t node) {
   Klass* const klass = object->klass();
+  if (klass->is_typeArray_klass()) {
+    return;
+  }
   if (klass != _last_reached_class && !klass->class_loader_data()->is_the_null_class_loader_data()) {
     _last_reached_class = klass;
     reach(klass->java_mirror_no_keepalive(), node, klass, PathTree::class_of);

@@ -100,6 +100,7 @@ public:
   static int static_offset(int offset) { return offset | 1 << 30; }
 
   // The path that goes on from a `klass` object, through this offset, to a `target` object.
+  // The target matters only for a field.
   uint32_t follow(uint32_t from, const Klass* klass, int offset, const Klass* target) {
     Recent& recent = _recent[Hash::add(p2i(klass) + p2i(target) * 3, (uint64_t)from << 16 ^ (uint32_t)offset) % recent_count];
     if (recent.klass != klass || recent.target != target || recent.offset != offset || recent.from != from) {

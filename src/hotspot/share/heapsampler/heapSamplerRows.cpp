@@ -35,6 +35,12 @@ void HeapSampler::Rows::produce_history(const Snapshot& snapshot, Reader& reader
   }
 }
 
+// Adds to a total, and returns how much the rounded total has grown.
+static int64_t add_rounded(double& total, double value, double offset) {
+  const int64_t before = HeapSampler::Statistics::round_unbiased(total, offset);
+  return HeapSampler::Statistics::round_unbiased(total += value, offset) - before;
+}
+
 // Ages that agree in their six highest bits share a row.
 static uint64_t age_range(uint64_t millis) {
   const int dropped_bits = MAX2(log2i_graceful(millis) - 5, 0);
@@ -87,25 +93,29 @@ bool HeapSampler::Rows::produce_live(const Snapshot& snapshot, const Paths* path
     }
   }
 
-  // A site's running total is what gets rounded, so its rows add up to within one object.
-  double* const objects_so_far = memory.allocate_zeroed<double>(snapshot.sites().length());
-  if (objects_so_far == nullptr) {
+  // A site's running totals are what gets rounded, so its rows add up the same however its ages are grouped.
+  struct Totals {
+    double objects;
+    double reachable_bytes;
+    double other_inuse_bytes;
+    double recent_bytes;
+  };
+  Totals* const so_far = memory.allocate_zeroed<Totals>(snapshot.sites().length());
+  if (so_far == nullptr) {
     return false;
   }
   groups.for_each([&](const Group& group) {
     Row row = {group.site, {}, (uint64_t)round_bytes((group.inuse_bytes + group.recent_bytes) / group.objects),
                Statistics::rate_at_level(rate, group.level), (int64_t)(group.age_sum / group.objects + 0.5), group.path};
-    const double offset = rounding_offset(snapshot.sites()[group.site]);
-    double& total = objects_so_far[group.site];
-    const int64_t before = Statistics::round_unbiased(total, offset);
-    total += group.inuse_objects;
-    row.values[inuse_objects] = Statistics::round_unbiased(total, offset) - before;
-    row.values[inuse_space] = round_bytes(group.inuse_bytes);
-    row.values[reachable_space] = round_bytes(group.reachable_bytes);
-    row.values[recent_space] = round_bytes(group.recent_bytes);
+    Totals& totals = so_far[group.site];
+    row.values[inuse_objects] = add_rounded(totals.objects, group.inuse_objects, rounding_offset(snapshot.sites()[group.site]));
+    row.values[reachable_space] = add_rounded(totals.reachable_bytes, group.reachable_bytes, 0.5);
+    row.values[inuse_space] = row.values[reachable_space] +
+                              add_rounded(totals.other_inuse_bytes, group.inuse_bytes - group.reachable_bytes, 0.5);
+    row.values[recent_space] = add_rounded(totals.recent_bytes, group.recent_bytes, 0.5);
     reader.read(row);
   });
-  memory.free(objects_so_far, snapshot.sites().length() * sizeof(double));
+  memory.free(so_far, snapshot.sites().length() * sizeof(Totals));
   return true;
 }
 
