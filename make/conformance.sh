@@ -9,7 +9,9 @@
 source "$(dirname "$0")/common.sh"
 
 work=$BUILD/conformance
-agents=(--agents=serviceability/jvmti --agents=serviceability/dcmd --agents=gc)
+# The last two hold the native parts of the test libraries.
+agents=(--agents=serviceability/jvmti --agents=serviceability/dcmd --agents=gc
+  --agents=testlibrary/jvmti --agents=../../lib/jdk/test/lib)
 (($# > 0)) || set -- serviceability/jvmti serviceability/dcmd :tier1_gc
 
 # tests_that OUTCOME RUN
