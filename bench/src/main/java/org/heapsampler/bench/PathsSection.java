@@ -22,7 +22,8 @@ import org.heapsampler.bench.profilers.SamplerSession;
 final class PathsSection implements Section {
   private static final String OURS = "`HeapSampler.dump paths=true`";
   private static final String JFR = "`JFR.dump path-to-gc-roots=true`";
-  private static final String HEAP_DUMP = "`GC.heap_dump -all`";
+  private static final String HEAP_DUMP = "`GC.heap_dump`";
+  private static final String HEAP_DUMP_ALL = "`GC.heap_dump -all`";
   private static final String MEMORY = " memory";
   private static final double HEAP_BYTES = 2e9;
 
@@ -40,13 +41,13 @@ final class PathsSection implements Section {
     Table table =
         report.table(
             "Finding holders in 2 GB of 30 million objects", "Command", "Pause", "Extra memory");
-    for (String command : List.of(OURS, JFR, HEAP_DUMP)) {
+    for (String command : List.of(OURS, JFR, HEAP_DUMP, HEAP_DUMP_ALL)) {
       table.row(
           command,
           readings.estimate(command).format("ms"),
           Estimate.exactly(readings.max(command + MEMORY) / 1e6).format("MB"));
     }
-    for (String peer : List.of(JFR, HEAP_DUMP)) {
+    for (String peer : List.of(JFR, HEAP_DUMP, HEAP_DUMP_ALL)) {
       report.atMost(
           "Pause for paths, against " + peer,
           readings.estimate(OURS).over(readings.estimate(peer)).times(100),
@@ -93,9 +94,11 @@ final class PathsSection implements Section {
                 RecordingFile.readAllEvents(JFR_FILE).stream()
                     .anyMatch(event -> event.getValue("root") != null),
                 JFR);
-            measure(HEAP_DUMP, Probe::dumpHeap);
-            require(Files.size(HEAP_FILE) > HEAP_BYTES, HEAP_DUMP);
-            Files.delete(HEAP_FILE);
+            for (String command : List.of(HEAP_DUMP, HEAP_DUMP_ALL)) {
+              measure(command, () -> dumpHeap(command.equals(HEAP_DUMP_ALL)));
+              require(Files.size(HEAP_FILE) > HEAP_BYTES, command);
+              Files.delete(HEAP_FILE);
+            }
           }
         } finally {
           Reference.reachabilityFence(heap);
@@ -114,13 +117,13 @@ final class PathsSection implements Section {
       return regions;
     }
 
-    /** With no collection first and on every core. The MBean does not offer this command. */
-    private static void dumpHeap() {
+    /** On every core; {@code all} leaves out the collection. The MBean lacks this command. */
+    private static void dumpHeap(boolean all) {
       Subprocess.run(
           Path.of(System.getProperty("java.home"), "bin", "jcmd").toString(),
           Long.toString(ProcessHandle.current().pid()),
           "GC.heap_dump",
-          "-all",
+          "-all=" + all,
           "-parallel=" + Runtime.getRuntime().availableProcessors(),
           HEAP_FILE.toString());
     }
