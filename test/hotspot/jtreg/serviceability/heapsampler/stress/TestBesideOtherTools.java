@@ -62,11 +62,13 @@ public class TestBesideOtherTools {
     Estimate.ofSuccesses(count, Estimate.probability(size, 2000)).check(events[0], "stock events");
   }
 
+  /** Unthrottled, JFR reports every new TLAB, and threads that only walk trails use up many. */
   @Case
   static void flightRecorderStillSeesAllocations() throws IOException {
     RunCases.inChild(
         List.of(
-            "-XX:StartFlightRecording:settings=profile,path-to-gc-roots=true,filename=beside.jfr"),
+            "-XX:StartFlightRecording:settings=profile,path-to-gc-roots=true,filename=beside.jfr,"
+                + "jdk.ObjectAllocationSample#throttle=off"),
         List.of(BasicCases.class));
     FlightFile.checkHasTrail(Path.of("beside.jfr"), "jdk.ObjectAllocationSample");
   }
