@@ -7,14 +7,17 @@
 
 source "$(dirname "$0")/common.sh"
 
-# Our own image is no candidate: the build replaces it.
+unpacked=$CACHE/boot-jdk
+
+# Our own image is no candidate: the build replaces it. Nor is any other with the sampler, since
+# the tests take this JDK for a stock one.
 print_first_jdk_25() {
   local folder javac
   javac=$(realpath "$(command -v javac)" 2>/dev/null) || true
   for folder in "$@" "${JAVA_HOME:-}" "${javac%/bin/javac}" /usr/lib/jvm/* /opt/* \
-    "$HOME"/.sdkman/candidates/java/* "$HOME"/.jdks/* "$CACHE/boot-jdk/lib/jvm"; do
-    if grep -qsE '^JAVA_VERSION="25[."]' "$folder/release" &&
-      [[ -x $folder/bin/javac && $(realpath "$folder") != "$BUILD"/* ]]; then
+    "$HOME"/.sdkman/candidates/java/* "$HOME"/.jdks/* "$unpacked"; do
+    if grep -qsE '^JAVA_VERSION="25[."]' "$folder/release" && [[ -x $folder/bin/javac ]] &&
+      ! grep -qs can_sample_heap "$folder/include/jvmti.h"; then
       echo "$folder"
       return
     fi
@@ -25,11 +28,11 @@ print_first_jdk_25() {
 print_first_jdk_25 "$@" && exit
 
 lock "$CACHE/locks/boot-jdk"
+print_first_jdk_25 && exit # Another build may have installed it meanwhile.
 if apt-cache show openjdk-25-jdk-headless &>/dev/null; then
   "$SCRIPTS/packages.sh" openjdk-25-jdk-headless
-elif command -v micromamba >/dev/null; then
-  say "Installing a JDK 25 to build with in $CACHE/boot-jdk"
-  logged boot-jdk micromamba create --yes --prefix "$CACHE/boot-jdk" --channel conda-forge openjdk=25
+else
+  "$SCRIPTS/debian-jdk.sh" "$unpacked" || true
 fi
 print_first_jdk_25 ||
   fail "OpenJDK needs a JDK 25 to build with. Unpack one from any vendor and set JAVA_HOME to it."
