@@ -18,6 +18,9 @@ OUR_TESTS=serviceability/heapsampler
 # OpenJDK's make takes every variable from our make's command line for one of its own.
 unset MAKEFLAGS MFLAGS MAKELEVEL
 
+# With no locale, as in a bare container, Java can open no file whose name is not ASCII.
+export LANG=${LANG:-C.UTF-8}
+
 say() {
   printf '==> %s\n' "$*" >&2
 }

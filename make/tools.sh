@@ -31,6 +31,7 @@ build() {
   mv "$built.partial" "$built"
 }
 
+"$SCRIPTS/packages.sh" rsync:rsync
 lock "$BUILD/tools.lock"
 cmp --silent <(fingerprint) "$built/fingerprint" || build
 rsync --archive "$built/lib/" "$jdk/lib/heapsampler/"
