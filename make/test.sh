@@ -72,7 +72,7 @@ test_lint() {
 
 test_scripts() {
   local suite
-  "$SCRIPTS/packages.sh" git:git util-linux:setpriv
+  "$SCRIPTS/packages.sh" git:git util-linux:setpriv openssl:openssl binutils:objdump
   for suite in build product; do
     counted "the $suite" "$work/$suite" "$ROOT/test/make/run.sh" "$work/$suite" "$suite"
   done

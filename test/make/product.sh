@@ -51,10 +51,60 @@ test_tarball_works_under_any_name_for_any_user() {
   'our jdk/bin/java' --version | grep -F "heapsampler-$VERSION"
   "${as_user[@]}" 'our jdk/bin/heapsampler' run -o app.pb.gz -- java App
   'our jdk/bin/heapsampler' top app.pb.gz | grep -F App.main
+  tls_trusts_the_system_store 'our jdk'
+}
 
-  local system_store=/etc/ssl/certs/java/cacerts
-  [[ -f $system_store ]] || return 0
-  write Trust.java 'void main() throws Exception { javax.net.ssl.SSLContext.getDefault(); }'
-  'our jdk/bin/java' -Djavax.net.debug=ssl:trustmanager Trust.java 2>trust.log
-  [[ $(sed -n 's/.*trustStore is: //p' trust.log) -ef $system_store ]]
+# tls_trusts_the_system_store JDK: a server is trusted if its authority is there, and else refused.
+tls_trusts_the_system_store() {
+  local authority line
+  for authority in signer stranger; do
+    certificate "$authority"
+    mkdir -p "$authority/certs/java"
+    "$1/bin/keytool" -importcert -noprompt -file "$authority.pem" -storetype JKS \
+      -keystore "$authority/certs/java/cacerts" -storepass changeit
+  done
+  certificate server -CA signer.pem -CAkey signer.key -addext subjectAltName=IP:127.0.0.1 \
+    -addext basicConstraints=CA:FALSE
+
+  exec 3< <(exec openssl s_server -www -accept 127.0.0.1:0 -cert server.pem -key server.key)
+  # shellcheck disable=SC2064 # $! is the server only now.
+  trap "kill $!" EXIT
+  until [[ ${line:-} == ACCEPT* ]]; do read -r -u 3 line; done
+
+  write Get.java 'void main(String[] url) throws Exception {' \
+    '  java.net.URI.create(url[0]).toURL().openStream().close();' '}'
+  java_with_etc_ssl signer "$1" Get.java "https://${line#ACCEPT }/"
+  refuses 'PKIX path building failed' java_with_etc_ssl stranger "$1" Get.java "https://${line#ACCEPT }/"
+}
+
+# certificate NAME OPENSSL-ARGUMENT...: writes NAME.pem and NAME.key; by default, an authority's.
+certificate() {
+  openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc -subj "/CN=$1" \
+    -keyout "$1.key" -out "$1.pem" "${@:2}"
+}
+
+# java_with_etc_ssl FOLDER JDK ARGUMENT...: only this JVM sees FOLDER as the system's /etc/ssl.
+java_with_etc_ssl() {
+  local unshare=(unshare --map-root-user --mount) link=$2/lib/security/jssecacerts
+  if "${unshare[@]}" mount --bind "$1" /etc/ssl; then
+    # shellcheck disable=SC2016 # The inner shell expands its arguments.
+    "${unshare[@]}" sh -c 'mount --bind "$0" /etc/ssl && exec "$@"' "$1" "$2/bin/java" "${@:3}"
+  else
+    # Where namespaces are forbidden, the link's target moves into FOLDER instead.
+    ln -sfn "$PWD/$1/$(readlink "$BUILD/jdk/lib/security/jssecacerts" | sed 's|^/etc/ssl/||')" "$link"
+    "$2/bin/java" "${@:3}"
+  fi
+}
+
+test_each_system_library_is_documented() {
+  local library needed
+  needed=$(find "$BUILD"/jdk/{bin/java,lib} \( -name java -o -name '*.so' \) -exec objdump -p {} + |
+    awk '$1 == "NEEDED" { print $2 }' | sort -u)
+  grep -x libc.so.6 <<<"$needed"
+  for library in $needed; do
+    case $library in
+      ld-linux* | lib[cm].so.* | libdl.so.* | libpthread.so.* | librt.so.* | libjvm.so) ;;
+      *) [[ -f $BUILD/jdk/lib/$library ]] || grep -F "\`$library\`" "$ROOT/docs/shipping.md" ;;
+    esac
+  done
 }
