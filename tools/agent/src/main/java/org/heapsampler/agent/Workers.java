@@ -21,6 +21,9 @@ import java.util.function.Supplier;
  * <p>The server reads and writes with blocking calls, so a slow client holds a thread. Such a
  * thread is interrupted, which closes its connection: after a long wait, or after a short one if
  * other clients are queueing. The queue is bounded by the server's limit on connections.
+ *
+ * <p>A wait is measured by counting the checks that run during it. So a pause of the whole JVM, as
+ * for a collection, counts as one check and is not taken for the client's slowness.
  */
 final class Workers implements Executor {
   private static final int THREADS = 64;
@@ -40,8 +43,8 @@ final class Workers implements Executor {
   private final ScheduledThreadPoolExecutor clock =
       new ScheduledThreadPoolExecutor(1, task -> daemon("clock", task));
 
-  /** Since when each thread has waited for its client. Guarded by this. */
-  private final Map<Thread, Long> waitingSince = new HashMap<>();
+  /** For how many checks each thread has waited for its client. Guarded by this. */
+  private final Map<Thread, Integer> checksWaited = new HashMap<>();
 
   Workers() {
     pool.allowCoreThreadTimeOut(true);
@@ -85,11 +88,11 @@ final class Workers implements Executor {
   }
 
   private synchronized void startClock() {
-    waitingSince.put(Thread.currentThread(), System.nanoTime());
+    checksWaited.put(Thread.currentThread(), 0);
   }
 
   private synchronized void stopClock() {
-    waitingSince.remove(Thread.currentThread());
+    checksWaited.remove(Thread.currentThread());
     // An interrupt that came just too late must not hit work that other clients share.
     Thread.interrupted();
   }
@@ -97,8 +100,8 @@ final class Workers implements Executor {
   @SuppressWarnings("Interruption") // Sent only while the worker waits for its client.
   private synchronized void interruptIfSlow(Thread worker) {
     Duration patience = pool.getQueue().isEmpty() ? PATIENCE : PATIENCE_WHEN_BUSY;
-    Long since = waitingSince.get(worker);
-    if (since != null && System.nanoTime() - since > patience.toNanos()) {
+    Integer checks = checksWaited.computeIfPresent(worker, (thread, before) -> before + 1);
+    if (checks != null && checks * CHECK_MILLIS > patience.toMillis()) {
       worker.interrupt();
     }
   }
