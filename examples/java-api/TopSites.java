@@ -2,8 +2,10 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.heapsampler.api.HeapSampler;
 import org.heapsampler.api.Profile;
 import org.heapsampler.api.Recording;
@@ -26,12 +28,15 @@ final class TopSites {
       }
       profile = recording.profile();
     }
-    Row largest =
-        profile.rows().stream()
-            .max(Comparator.comparingLong(row -> row.value(SampleType.INUSE_SPACE)))
-            .orElseThrow();
+    // A line has a row for each stack, class and age of its objects.
+    Map<String, Long> bytesByLine = new HashMap<>();
+    for (Row row : profile.rows()) {
+      String line = row.stack().get(0).toString();
+      bytesByLine.merge(line, row.value(SampleType.INUSE_SPACE), Long::sum);
+    }
+    String largest = Collections.max(bytesByLine.entrySet(), Map.Entry.comparingByValue()).getKey();
     System.out.printf(
         "%d arrays kept; %d bytes in use, most from %s%n",
-        kept.size(), profile.total(SampleType.INUSE_SPACE), largest.stack().get(0));
+        kept.size(), profile.total(SampleType.INUSE_SPACE), largest);
   }
 }
