@@ -25,15 +25,18 @@ import org.junit.jupiter.params.provider.CsvSource;
 class AgentGuardTest {
   private static final String HEAP = "/debug/pprof/heap";
   private static Service service;
+  private static ExecutorService clients;
 
   @BeforeAll
   static void start() throws IOException {
     service = new Service("allowhost=Orders.test+orders", "-XX:+UseSerialGC", "-Xms256m");
+    clients = Executors.newCachedThreadPool();
   }
 
   @AfterAll
   static void end() {
     service.close();
+    clients.shutdown();
   }
 
   @ParameterizedTest
@@ -179,9 +182,19 @@ class AgentGuardTest {
   }
 
   @Test
-  void manyClientsAreAllServedButFewMayHoldAWindowOpen() throws Exception {
-    assertThat(atOnce(60, HEAP)).containsOnly(200);
-    assertThat(atOnce(20, HEAP + "?seconds=2")).containsOnly(200, 429);
+  void manyClientsAreAllServed() throws Exception {
+    Callable<Integer> client = () -> service.get(HEAP).status();
+    for (Future<Integer> status : clients.invokeAll(Collections.nCopies(60, client))) {
+      assertThat(status.get()).isEqualTo(200);
+    }
+  }
+
+  @Test
+  void aFifthOpenWindowIsRefused() throws Exception {
+    try (Service watched = new Service("")) {
+      Callable<Integer> client = () -> watched.get(HEAP + "?seconds=300").status();
+      assertThat(clients.invokeAny(Collections.nCopies(5, client))).isEqualTo(429);
+    }
   }
 
   @Test
@@ -192,20 +205,6 @@ class AgentGuardTest {
       assertThat(answer.status()).isEqualTo(503);
       assertThat(answer.body()).contains("-XX:HeapSamplingMaxMemory=");
       small.application.finish(0);
-    }
-  }
-
-  private static List<Integer> atOnce(int clients, String target) throws Exception {
-    ExecutorService pool = Executors.newFixedThreadPool(clients);
-    try {
-      Callable<Integer> client = () -> service.get(target).status();
-      List<Integer> statuses = new ArrayList<>();
-      for (Future<Integer> status : pool.invokeAll(Collections.nCopies(clients, client))) {
-        statuses.add(status.get());
-      }
-      return statuses;
-    } finally {
-      pool.shutdown();
     }
   }
 }

@@ -133,17 +133,26 @@ class AgentProfileTest {
   void secondsGivesWhatHappenedInTheWindow() throws Exception {
     try (Service running = new Service("rate=4k")) {
       running.application.ask("leak 10000");
-      FutureTask<Profile> window =
-          new FutureTask<>(() -> running.get(HEAP + "?seconds=1").profile());
-      new Thread(window).start();
-      while (!window.isDone()) {
-        running.application.ask("churn 100");
-        Thread.sleep(10);
+      // A window is empty if this thread did not get to run during it.
+      long churned = 0;
+      while (churned == 0) {
+        Profile window = windowOfChurn(running);
+        assertThat(window.duration()).isGreaterThanOrEqualTo(Duration.ofSeconds(1));
+        assertThat(Rows.at(window, "leak", ALLOC_SPACE)).isZero();
+        churned = Rows.at(window, "churn", ALLOC_SPACE);
       }
-      assertThat(window.get().duration()).isGreaterThanOrEqualTo(Duration.ofSeconds(1));
-      assertThat(Rows.at(window.get(), "leak", ALLOC_SPACE)).isZero();
-      assertThat(Rows.at(window.get(), "churn", ALLOC_SPACE)).isPositive();
+      assertThat(churned).isPositive();
     }
+  }
+
+  private static Profile windowOfChurn(Service running) throws Exception {
+    FutureTask<Profile> window = new FutureTask<>(() -> running.get(HEAP + "?seconds=1").profile());
+    new Thread(window).start();
+    while (!window.isDone()) {
+      running.application.ask("churn 100");
+      Thread.sleep(10);
+    }
+    return window.get();
   }
 
   @Test

@@ -7,8 +7,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.lang.management.GarbageCollectorMXBean;
-import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.logging.LogManager;
@@ -44,11 +42,6 @@ public final class Application {
         for (int path = Integer.parseInt(words[1]); path < Integer.parseInt(words[2]); path++) {
           branch(path, 20);
         }
-      }
-      case "collections" -> {
-        return ManagementFactory.getGarbageCollectorMXBeans().stream()
-            .mapToLong(GarbageCollectorMXBean::getCollectionCount)
-            .sum();
       }
       case "threads" -> {
         return Thread.getAllStackTraces().size();

@@ -103,13 +103,19 @@ class AttachRefusalTest {
     Files.createDirectories(folder.resolve(file).getParent());
     Files.copy(Build.testClasses().resolve(file), folder.resolve(file));
     Path api = Files.copy(Build.artifact("api", ".jar"), folder.resolve("api.jar"));
+    // The JDK may lie in root's home, which is closed to other users.
+    try (Child copy =
+        Child.of("cp", "-r", Build.JDK.resolve("bin"), Build.JDK.resolve("lib"), folder)) {
+      copy.finish(0);
+    }
+    Files.deleteIfExists(folder.resolve("lib/security/jssecacerts")); // JUnit warns of links.
     Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
     try (Child target = Child.application(Build.JDK);
         Child client =
             Child.of(
                 "setpriv",
                 "--reuid=65534",
-                Build.java(Build.STOCK_JDK),
+                Build.java(folder),
                 "-cp",
                 folder + ":" + api,
                 Client.class.getName(),

@@ -9,7 +9,8 @@ import java.nio.file.Path;
 final class Build {
   static final Path JDK = property("heapsampler.jdk");
   static final Path STOCK_JDK = property("heapsampler.stockJdk");
-  static final Path EXAMPLES = property("heapsampler.root").resolve("examples");
+  static final Path ROOT = property("heapsampler.root");
+  static final Path EXAMPLES = ROOT.resolve("examples");
 
   /** A Maven repository into which this build's artifacts have been installed. */
   static final Path REPOSITORY = property("heapsampler.repository");

@@ -46,21 +46,23 @@ class ExamplesTest {
 
   @Test
   void theApiExampleFindsItsOwnLine() throws Exception {
-    String api = Build.artifact("api", ".jar").toString();
-    String source = Build.EXAMPLES.resolve("java-api/TopSites.java").toString();
-    try (Child example = Child.java(Build.JDK, "-cp", api, source)) {
+    try (Child example = Manual.run(Build.ROOT, Manual.block("TopSites.java"))) {
       assertThat(example.finish(0)).contains("most from TopSites.main(TopSites.java:");
     }
   }
 
   @Test
   void theServiceExampleShowsItsLeak(@TempDir Path scratch) throws Exception {
-    String source = Build.EXAMPLES.resolve("http-agent/LeakyService.java").toString();
-    try (Child service = Child.java(Build.JDK, Service.agent("port=0"), source)) {
-      String url = service.awaitLine("heapsampler-agent: serving ") + "debug/pprof/heap?gc=1";
+    String serve = Manual.block("LeakyService.java").replace("6060", "0");
+    try (Child service = Manual.run(Build.ROOT, serve)) {
+      String url = service.awaitLine("heapsampler-agent: serving ");
+      String read = Manual.block("go tool pprof").replace("http://127.0.0.1:6060/", url);
       // pprof fails once the service has ended, which ends this loop too.
-      while (!Service.goTop(scratch, url).contains("LeakyService.openSession")) {
+      for (String top = ""; !top.contains("LeakyService.openSession"); ) {
         Thread.sleep(500);
+        try (Child pprof = Manual.run(scratch, read)) {
+          top = pprof.finish(0);
+        }
       }
       assertThat(service.isAlive()).isTrue();
     }

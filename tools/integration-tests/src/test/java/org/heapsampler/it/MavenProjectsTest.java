@@ -42,13 +42,32 @@ class MavenProjectsTest {
     assertThat(mavenOutput).contains("Tests run: 3, Failures: 0, Errors: 0, Skipped: 0");
   }
 
+  @ParameterizedTest
+  @CsvSource({"jmh", "junit"})
+  void theManualsDependencyIsTheExamples(String example) throws IOException {
+    assertThat(projects.resolve(example + "/pom.xml"))
+        .content()
+        .containsIgnoringWhitespaces(Manual.block("<artifactId>heapsampler-" + example));
+  }
+
+  @Test
+  void theManualsJmhCommandWorks() throws Exception {
+    String briefly = " -f 1 -wi 0 -i 1 -r 100ms -p count=1000";
+    String command = Manual.block("benchmarks.jar -prof heapsampler") + briefly;
+    try (Child jmh = Manual.run(projects.resolve("jmh"), command)) {
+      assertThat(jmh.finish(0)).contains(TOTAL, "join-thrpt-count=1000.html");
+    }
+  }
+
   @Test
   void jmhOnAStockJvmProfilesItsForksAndAgreesWithProfGc() throws Exception {
+    // Batches, not times, so that any machine takes as many samples: over 14,000 for each count.
     jmh(
         Build.STOCK_JDK,
         0,
-        "-jvm " + Build.java(Build.JDK) + " -f 2 -wi 1 -w 100ms -i 2 -r 150ms -rf json",
-        "-prof heapsampler:rate=8k;top=3 -prof gc");
+        "-jvm " + Build.java(Build.JDK) + " -f 2 -wi 1 -i 2 -rf json",
+        "-bm ss -bs 500 -opi 500 -p count=500,1000",
+        "-prof heapsampler:rate=4k;top=3 -prof gc");
 
     var results = JsonParser.parseString(Files.readString(folder.resolve("jmh-result.json")));
     assertThat(results.getAsJsonArray()).hasSize(2);
@@ -70,7 +89,7 @@ class MavenProjectsTest {
       assertThat(profile.comment("iterations")).contains("4");
       long operations = profile.numericComment("operations").orElseThrow();
       assertThat((double) profile.total(SampleType.ALLOC_SPACE) / operations)
-          .isCloseTo(total, withinPercentage(10));
+          .isCloseTo(total, withinPercentage(0.001));
       assertThat(file("count=" + count + ".html")).content().contains("JoinBenchmark.join");
     }
   }
@@ -81,7 +100,7 @@ class MavenProjectsTest {
     String output =
         jmh(Build.JDK, 0, forks + " -bm ss -wi 3 -i 2 -p count=10", "-prof heapsampler:rate=0");
 
-    Path file = folder.resolve("heapsampler-results/example.JoinBenchmark.join-ss-count=10.pb.gz");
+    Path file = file("count=10.pb.gz");
     assertThat(output).contains("Profile: " + file);
     Profile lists =
         Profile.read(file)
@@ -104,20 +123,20 @@ class MavenProjectsTest {
         .doesNotContain("Iteration", "\tat ");
   }
 
-  private String jmh(Path jdk, int status, String options, String profilers)
+  private String jmh(Path jdk, int status, String... options)
       throws IOException, InterruptedException {
     List<String> command = new ArrayList<>(List.of(Build.java(jdk), "-XX:TieredStopAtLevel=1"));
     // JMH's lock would fail this test while any other benchmark runs on the machine.
     command.addAll(List.of("-Djmh.ignoreLock=true", "-Djmh.blackhole.autoDetect=false"));
     command.addAll(List.of("-jar", projects.resolve("jmh/target/benchmarks.jar").toString()));
-    command.addAll(List.of((options + " " + profilers).split(" ", -1)));
+    command.addAll(List.of(String.join(" ", options).split(" ", -1)));
     try (Child child = new Child(new ProcessBuilder(command).directory(folder.toFile()))) {
       return child.finish(status);
     }
   }
 
   private Path file(String end) {
-    return folder.resolve("heapsampler-results/example.JoinBenchmark.join-thrpt-" + end);
+    return folder.resolve("heapsampler-results/example.JoinBenchmark.join-ss-" + end);
   }
 
   private static double score(JsonObject metrics, String label) {
