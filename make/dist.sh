@@ -21,5 +21,6 @@ cd "$SCRATCH"
 tar --create --gzip --sort=name --owner=0 --group=0 --numeric-owner --file "$name.tar.gz" "$name"
 sha256sum "$name.tar.gz" >"$name.tar.gz.sha256"
 mkdir -p "$BUILD/dist"
+rm -f "$BUILD"/dist/heapsampler-*.tar.gz{,.sha256} # Else that pattern would match older versions too.
 mv "$name.tar.gz" "$name.tar.gz.sha256" "$BUILD/dist/"
 echo "$BUILD/dist/$name.tar.gz"

@@ -79,6 +79,34 @@ test_patch_that_does_not_apply_is_named_and_changes_nothing() {
   refuses "has no $HOOKED" overlay
 }
 
+test_manual_shows_how_to_change_a_hook() {
+  local commands
+  commands=$(manual_block contributing 'git apply --reject')
+  mv src/hotspot/patches/{01-hook,02-allocation}.patch
+  ln -s "$PWD" ../heapsampler
+  (
+    export HOME=${PWD%/*}
+    cd "$JDK_SOURCE" || exit
+    git init --quiet
+    git add .
+    git -c user.name=test -c user.email=test commit --quiet --message=pristine
+    bash -ec "${commands/'# then edit the files'/"; sed -i s/hook/mended/ $HOOKED"}"
+    [[ -z $(git status --porcelain) ]]
+  )
+  overlay
+  [[ $(xargs <"../tree/$HOOKED") == 'one two mended three' ]]
+  grep 'Why the hook is there' src/hotspot/patches/02-allocation.patch
+}
+
+test_manual_lists_each_make_target() {
+  local target targets
+  targets=$(make --directory="$ROOT" --no-print-directory help | awk '$2 != "help" { print $2 }')
+  grep -x demo <<<"$targets"
+  for target in $targets; do
+    grep -F "\`make $target\`" "$ROOT/docs/contributing.md"
+  done
+}
+
 test_one_patch_gives_the_same_tree() {
   overlay
   local patch

@@ -40,12 +40,12 @@ test_example_agent_says_that_a_stock_jvm_has_no_sampler() {
 }
 
 test_tarball_works_under_any_name_for_any_user() {
-  local tarball as_user=()
+  local commands as_user=()
   ((EUID != 0)) || as_user=(setpriv --reuid=65534 --regid=65534 --clear-groups)
-  tarball=$("$SCRIPTS/dist.sh")
-  env --chdir="$(dirname "$tarball")" sha256sum --check "$tarball.sha256"
+  commands=$(manual_block shipping 'make dist')
+  "$SCRIPTS/dist.sh"
   mkdir unpacked
-  tar -xf "$tarball" -C unpacked
+  HOME=$PWD/unpacked env --chdir="$ROOT" bash -ec "${commands#make dist}"
   mv --no-target-directory unpacked/* 'our jdk'
 
   'our jdk/bin/java' --version | grep -F "heapsampler-$VERSION"

@@ -20,6 +20,14 @@ refuses() {
   grep -F -- "$1" errors.txt
 }
 
+# manual_block PAGE TEXT: prints the code block of docs/PAGE.md that holds TEXT.
+manual_block() {
+  awk -v text="$2" '/^```/ { if (inside && index(block, text)) { printf "%s", block; found = 1 }
+                             inside = !inside; block = ""; next }
+                    { block = block $0 "\n" }
+                    END { exit !found }' "$ROOT/docs/$1.md"
+}
+
 suite=$2
 # shellcheck source=/dev/null
 source "$ROOT/test/make/$suite.sh"
