@@ -21,6 +21,14 @@ NATIVE(jobject, Jni, newArray)(JNIEnv* jni, jclass, jclass element, jint length)
   return jni->NewObjectArray(length, element, nullptr);
 }
 
+NATIVE(jlong, Jni, newGlobalRef)(JNIEnv* jni, jclass, jobject object) {
+  return to_java(jni->NewGlobalRef(object));
+}
+
+NATIVE(void, Jni, deleteGlobalRef)(JNIEnv* jni, jclass, jlong reference) {
+  jni->DeleteGlobalRef(from_java<_jobject>(reference));
+}
+
 NATIVE(void, Jni, call)(JNIEnv* jni, jclass, jobject task) { run(jni, task); }
 
 NATIVE(void, Jni, callAttached)(JNIEnv* caller, jclass, jclass element, jobject task) {

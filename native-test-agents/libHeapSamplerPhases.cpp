@@ -74,6 +74,9 @@ static void JNICALL probe_death(jvmtiEnv*, JNIEnv*) { probe("death"); }
 
 static void JNICALL report(jvmtiEnv* jvmti, JNIEnv*) {
   jvmti->StopHeapSampling();
+  jvmtiHeapSamplingStats stats = {};
+  jvmti->GetHeapSamplingStats(&stats);
+  print("report", "collected before", stats.garbage_collected_samples);
   read_everything(jvmti, "report");
 }
 

@@ -54,7 +54,8 @@ public final class Exhaust {
       threads[i] = new Thread(() -> survive(() -> leakForever(start)), "leaker-" + i);
       threads[i].start();
     }
-    // Links join while there is memory to do so.
+    // Linking allocates, and only a leaker's array may be the first to find the heap full.
+    Allocate.garbage(0, LEAK_SIZE);
     threads[0].join(1);
     start.arrive();
     for (Thread thread : threads) {

@@ -11,7 +11,6 @@
  */
 
 import static heapsampler.Commands.checkRefused;
-import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
 
 import heapsampler.Cases;
 import heapsampler.Cases.Case;
@@ -24,16 +23,16 @@ import heapsampler.Recording;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.WatchKey;
-import java.nio.file.WatchService;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 public class TestFiles {
@@ -63,16 +62,23 @@ public class TestFiles {
     return written;
   }
 
+  private static String defaultName(Instant time) {
+    return "heap-" + PID + "-" + TIME.format(time) + ".pb.gz";
+  }
+
   @Case
   static void dumpWithoutFileWritesPidAndTimeInTheWorkingFolder() {
     try (Recording recording = Recording.start("")) {
-      String before = "heap-" + PID + "-" + TIME.format(Instant.now().minusMillis(1));
+      // After many dumps in a row, the time in a name is ahead of the clock.
+      String earlier = dump(recording, "").getFileName().toString();
+      Check.eventually(() -> defaultName(Instant.now()).compareTo(earlier) > 0, "a later time");
+      String before = defaultName(Instant.now());
       Path written = dump(recording, "");
-      String after = "heap-" + PID + "-" + TIME.format(Instant.now().plusMillis(1));
+      String after = defaultName(Instant.now());
       String name = written.getFileName().toString();
       Check.equal(Path.of("").toAbsolutePath(), written.getParent(), "folder");
       Check.matches("heap-\\d+-[-_0-9]{23}\\.pb\\.gz", name);
-      Check.that(before.compareTo(name) < 0 && name.compareTo(after) < 0, "the time in " + name);
+      Check.that(before.compareTo(name) <= 0 && name.compareTo(after) <= 0, "the time in " + name);
     }
   }
 
@@ -184,6 +190,13 @@ public class TestFiles {
     Check.equal(List.of("heap.pb.gz"), folder.names(), "files");
   }
 
+  /** A close does not wait for a periodic write. One thread makes those and ends durations. */
+  private static void awaitPeriodicWrite() {
+    try (Recording clock = Recording.start("clock", "duration=1ms")) {
+      clock.awaitState("stopped");
+    }
+  }
+
   @Case
   static void intervalReplacesOneFileWholeAndCollectsNothing() {
     Folder folder = Folder.create();
@@ -201,51 +214,40 @@ public class TestFiles {
           },
           "ten profiles");
     }
+    awaitPeriodicWrite();
     Check.equal(List.of("heap.pb.gz"), folder.names(), "files");
   }
 
-  @Case
-  static void keepLeavesTheNewestASpreadAndOtherPeoplesFiles() throws Exception {
-    Folder folder = Folder.create();
-    String foreign = "p-2001-01-01_00-00-00-000.pb.gz";
-    Files.writeString(folder.resolve(foreign), "another run's");
-    String dumped;
-    List<String> written = new ArrayList<>();
-    try (WatchService watcher = folder.path().getFileSystem().newWatchService()) {
-      folder.path().register(watcher, ENTRY_CREATE);
-      try (Recording recording =
-          Recording.start("interval=10ms keep=10" + file(folder.resolve("p-%t.pb.gz")))) {
-        dumped = dump(recording, "").getFileName().toString();
-        while (written.size() < 80) {
-          takeNewNames(watcher, written);
-        }
-      }
-      Files.createFile(folder.resolve("end.pb.gz"));
-      while (!written.remove("end.pb.gz")) {
-        takeNewNames(watcher, written);
-      }
-    }
-    written.remove(dumped);
-    List<String> left = folder.names();
-    Check.that(left.containsAll(List.of(foreign, dumped)), "not periodic, but deleted: " + left);
-    List<Integer> kept = left.stream().map(written::indexOf).filter(index -> index >= 0).toList();
-    System.out.println("kept " + kept + " of " + written.size());
-    Check.equal(10, kept.size(), "periodic files");
-    Check.equal(written.size() - 1L, kept.getLast().longValue(), "the newest file");
-    int previous = 0;
-    for (int index : kept) {
-      Check.atMost(written.size() / 2, index - previous, "gap in " + kept);
-      previous = index;
-    }
+  /** The times in the names of the folder's profiles, in milliseconds, but for the given names. */
+  private static NavigableSet<Long> timesExcept(List<String> names, Folder folder) {
+    return folder.profileNames().stream()
+        .filter(name -> !names.contains(name))
+        .map(name -> TIME.parse(name.replace(".pb.gz", ""), Instant::from).toEpochMilli())
+        .collect(Collectors.toCollection(TreeSet::new));
   }
 
-  private static void takeNewNames(WatchService watcher, List<String> names)
-      throws InterruptedException {
-    WatchKey key = watcher.take();
-    key.pollEvents().stream()
-        .map(event -> String.valueOf(event.context()))
-        .filter(name -> name.endsWith(".pb.gz"))
-        .forEach(names::add);
-    key.reset();
+  @Case
+  static void keepLeavesTheFirstTheNewestASpreadAndOtherFiles() throws IOException {
+    Folder folder = Folder.create();
+    List<String> others = new ArrayList<>(List.of("2001-01-01_00-00-00-000.pb.gz"));
+    Files.writeString(folder.resolve(others.getFirst()), "another run's");
+    Set<Long> seen = new TreeSet<>();
+    try (Recording recording =
+        Recording.start("interval=10ms keep=10" + file(folder.resolve("%t.pb.gz")))) {
+      others.add(dump(recording, "").getFileName().toString());
+      Check.eventually(
+          () -> seen.addAll(timesExcept(others, folder)) && seen.size() >= 80, "files");
+    }
+    awaitPeriodicWrite();
+    Check.that(folder.names().containsAll(others), "not periodic, but deleted: " + others);
+    NavigableSet<Long> kept = timesExcept(others, folder);
+    Check.equal(10, kept.size(), "periodic files");
+    seen.removeAll(kept);
+    for (long deleted : seen) {
+      Check.between(kept.first(), kept.lower(kept.last()), deleted, "time of a deleted file");
+      // Of 11 files, the 2nd, 4th, 6th and 8th could go, and their gaps would not overlap.
+      long gap = kept.higher(deleted) - kept.lower(deleted);
+      Check.atMost((kept.last() - kept.first()) / 4, gap, "gap in " + kept);
+    }
   }
 }

@@ -181,11 +181,11 @@ public class TestFlag {
   @Case
   static void periodicFilesAreWholeAfterSigkill() {
     Folder folder = Folder.create();
-    String flag = FLAG + "=rate=0,interval=10ms,file=app-%p-%t.pb.gz";
+    String flag = FLAG + "=rate=0,interval=10ms,keep=10000,file=app-%p-%t.pb.gz";
     try (Child app = Child.java(folder.path(), flag, "App", "serve")) {
       app.awaitOutput("ready");
       int earlier = folder.profileNames().size();
-      Check.eventually(() -> folder.profileNames().size() >= Math.min(earlier + 5, 100), "files");
+      Check.eventually(() -> folder.profileNames().size() >= earlier + 5, "files");
     }
     long previous = 0;
     for (String name : folder.profileNames()) {

@@ -45,10 +45,6 @@ public class TestLifecycle {
     return Allocate.rows(recording.peek()).sum(ALLOC_OBJECTS);
   }
 
-  private static void awaitState(Recording recording, String state) {
-    Check.eventually(() -> recording.status().text("state").equals(state), "state " + state);
-  }
-
   @Case
   static void commandsSayWhatTheyDidAndHaveDefaults() {
     Check.contains(Commands.start(""), "Started recording \"default\".");
@@ -289,8 +285,10 @@ public class TestLifecycle {
   static void samplingBeginsWhenTheDelayEnds() {
     long before = System.nanoTime();
     try (Recording recording = Recording.start("rate=1k delay=200ms")) {
-      awaitState(recording, "running");
+      recording.awaitState("running");
       Check.atLeast(195_000_000, System.nanoTime() - before, "nanoseconds until running");
+      // The state changes before every thread has heard of it. Another start waits for that.
+      checkRefused(() -> Recording.start(""), IllegalStateException.class, "running");
       Allocate.garbage(10, 64 * 1024);
       Check.equal(10, allocated(recording), "arrays");
     }
@@ -300,7 +298,7 @@ public class TestLifecycle {
   static void durationCountsFromTheEndOfTheDelay() {
     long before = System.nanoTime();
     try (Recording recording = Recording.start("rate=1k delay=150ms duration=0.1s")) {
-      awaitState(recording, "stopped");
+      recording.awaitState("stopped");
       long millis = (System.nanoTime() - before) / 1_000_000;
       Check.atLeast(245, millis, "milliseconds until stopped");
       Check.between(95, millis - 145, recording.status().number("sampling_millis"), "sampling");
@@ -316,7 +314,7 @@ public class TestLifecycle {
     try (Recording stopped = new Recording("stopped");
         Recording next = Recording.start("");
         Recording clock = Recording.start("clock", "duration=200ms")) {
-      awaitState(clock, "stopped");
+      clock.awaitState("stopped");
       Check.equal("running", next.status().text("state"), "state of the next recording");
       Check.equal("stopped", stopped.status().text("state"), "state of the stopped recording");
     }

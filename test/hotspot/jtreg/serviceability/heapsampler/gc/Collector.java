@@ -46,16 +46,51 @@ enum Collector {
 
   /** The least that the collector can do: a young collection, if it has generations. */
   void collectYoung() {
-    if (this == GENERATIONAL_SHENANDOAH) {
-      provokeYoungCycle();
-    } else if (this == Z) {
+    if (this == Z) {
       // WhiteBox only starts the collection.
-      long before = count("ZGC Minor Cycles");
-      WHITE_BOX.youngGC();
-      Check.eventually(() -> count("ZGC Minor Cycles") > before, "a minor cycle");
+      awaitCycle("ZGC Minor Cycles", WHITE_BOX::youngGC);
     } else {
-      WHITE_BOX.youngGC();
+      complete(this == GENERATIONAL_SHENANDOAH ? Collector::provokeYoungCycle : WHITE_BOX::youngGC);
     }
+  }
+
+  /** Exactly one {@code System.gc()}, for tests in which nothing else starts a collection. */
+  void collectWhole() {
+    complete(System::gc);
+  }
+
+  void collectFull() {
+    complete(WHITE_BOX::fullGC);
+  }
+
+  /** Runs one concurrent cycle, which waits at the breakpoint for the work. */
+  void duringCycle(String breakpoint, Runnable work) {
+    complete(
+        () -> {
+          WHITE_BOX.concurrentGCAcquireControl();
+          try {
+            WHITE_BOX.concurrentGCRunTo(breakpoint);
+            work.run();
+            WHITE_BOX.concurrentGCRunToIdle();
+          } finally {
+            WHITE_BOX.concurrentGCReleaseControl();
+          }
+        });
+  }
+
+  /** Shenandoah can let the caller go while the cycle that it asked for is still running. */
+  private void complete(Runnable request) {
+    if (this == SHENANDOAH || this == GENERATIONAL_SHENANDOAH) {
+      awaitCycle("Shenandoah Cycles", request);
+    } else {
+      request.run();
+    }
+  }
+
+  private static void awaitCycle(String beanName, Runnable request) {
+    long before = count(beanName);
+    request.run();
+    Check.eventually(() -> count(beanName) > before, "one of the " + beanName);
   }
 
   /**
@@ -63,9 +98,7 @@ enum Collector {
    * learning step that it lacks, and the test's flags leave it no other reason.
    */
   private static void provokeYoungCycle() {
-    long before = count("Shenandoah Cycles");
     WHITE_BOX.setUintxVMFlag(LEARNING_STEPS, WHITE_BOX.getUintxVMFlag(LEARNING_STEPS) + 1);
-    Check.eventually(() -> count("Shenandoah Cycles") > before, "a young cycle");
   }
 
   /**
@@ -78,7 +111,7 @@ enum Collector {
     Check.eventually(
         () -> {
           collectYoung();
-          WHITE_BOX.fullGC();
+          collectFull();
           return Arrays.stream(objects).allMatch(WHITE_BOX::isObjectInOldGen);
         },
         "promotion");

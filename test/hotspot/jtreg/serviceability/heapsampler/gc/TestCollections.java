@@ -10,7 +10,7 @@
  * @run driver jdk.test.lib.helpers.ClassFileInstaller jdk.test.whitebox.WhiteBox
  * @run main/othervm -Xbootclasspath/a:. -XX:+UnlockDiagnosticVMOptions -XX:+WhiteBoxAPI
  *      -Xms320m -Xmx320m -XX:MetaspaceSize=128m
- *      -XX:+UseG1GC -Xmn128m -XX:G1HeapRegionSize=1m TestCollections
+ *      -XX:+UseG1GC -Xmn128m -XX:G1HeapRegionSize=1m -XX:-G1UseAdaptiveIHOP TestCollections
  */
 
 /*
@@ -72,6 +72,7 @@
  *      -Xms320m -Xmx320m -XX:MetaspaceSize=128m
  *      -XX:+UseShenandoahGC -XX:ShenandoahGCMode=generational
  *      -XX:+UnlockExperimentalVMOptions -XX:ShenandoahGenerationalMinTenuringAge=6
+ *      -XX:ShenandoahAdaptiveDecayFactor=0 -XX:ShenandoahAdaptiveInitialSpikeThreshold=1000000
  *      -XX:ShenandoahLearningSteps=0 -XX:ShenandoahInitFreeThreshold=100 TestCollections
  */
 
@@ -102,7 +103,9 @@ import jdk.test.whitebox.WhiteBox;
 
 /**
  * The flags leave room enough that only the test starts collections. Every array is sampled, so all
- * totals are exact. Generational Shenandoah is told to promote no sooner than the tests expect.
+ * totals are exact. Generational Shenandoah is told to promote no sooner than the tests expect, and
+ * to keep its first, low estimate of the allocation rate. Otherwise it would start cycles by itself
+ * on a slow machine.
  */
 public class TestCollections {
   private static final Collector COLLECTOR = Collector.current();
@@ -123,7 +126,7 @@ public class TestCollections {
   private static Recording record(Runnable work) {
     first = null;
     second = null;
-    System.gc();
+    COLLECTOR.collectWhole();
     return Recording.of("rate=0", work);
   }
 
@@ -163,7 +166,8 @@ public class TestCollections {
   @Case
   static void garbageSurvivesNoKindOfCollection() {
     for (Runnable collect :
-        List.<Runnable>of(COLLECTOR::collectYoung, System::gc, WHITE_BOX::fullGC)) {
+        List.<Runnable>of(
+            COLLECTOR::collectYoung, COLLECTOR::collectWhole, COLLECTOR::collectFull)) {
       try (Recording recording = record(() -> Allocate.garbage(COUNT, SMALL))) {
         // Reading the samples must not mark them either.
         checkCountedAs(recording.peek(), SMALL, RECENT_SPACE);
@@ -231,7 +235,7 @@ public class TestCollections {
               || Arrays.stream(first).anyMatch(WHITE_BOX::isObjectInOldGen);
       first = null;
       if (promoted) {
-        System.gc();
+        COLLECTOR.collectWhole();
       } else {
         COLLECTOR.collectYoung();
       }
@@ -242,8 +246,8 @@ public class TestCollections {
   @Case
   static void eachCollectionCountsOnce() {
     try (Recording recording = record(() -> {})) {
-      System.gc();
-      WHITE_BOX.fullGC();
+      COLLECTOR.collectWhole();
+      COLLECTOR.collectFull();
       Fields status = recording.status();
       Check.equal(2, status.number("whole_heap_collections"), "whole-heap collections");
       Check.equal(2, status.number("collections"), "collections");
@@ -265,7 +269,8 @@ public class TestCollections {
         int cycles = WHITE_BOX.g1CompletedConcurrentMarkCycles();
         recording.dump();
         Check.equal(full, Collector.count("G1 Old Generation"), "full collections");
-        Check.atLeast(cycles + 1L, WHITE_BOX.g1CompletedConcurrentMarkCycles(), "cycles");
+        // G1 lets the caller go before it counts the cycle.
+        Check.eventually(() -> WHITE_BOX.g1CompletedConcurrentMarkCycles() > cycles, "a cycle");
       }
     }
   }
@@ -275,9 +280,9 @@ public class TestCollections {
     Runnable work =
         () -> {
           first = Allocate.arrays(COUNT, MEDIUM);
-          System.gc();
+          COLLECTOR.collectWhole();
           first = Allocate.arrays(COUNT, LARGE);
-          System.gc();
+          COLLECTOR.collectWhole();
           first = Allocate.arrays(COUNT, SMALL);
           if (COLLECTOR.hasGenerations()) {
             second = Allocate.arrays(COUNT, 4 * LARGE);
@@ -302,14 +307,8 @@ public class TestCollections {
         () -> {
           first = Allocate.arrays(COUNT, SMALL);
           Allocate.garbage(COUNT, LARGE);
-          WHITE_BOX.concurrentGCAcquireControl();
-          try {
-            WHITE_BOX.concurrentGCRunTo(WHITE_BOX.BEFORE_MARKING_COMPLETED);
-            second = Allocate.arrays(COUNT, MEDIUM);
-            WHITE_BOX.concurrentGCRunToIdle();
-          } finally {
-            WHITE_BOX.concurrentGCReleaseControl();
-          }
+          COLLECTOR.duringCycle(
+              WHITE_BOX.BEFORE_MARKING_COMPLETED, () -> second = Allocate.arrays(COUNT, MEDIUM));
         };
     try (Recording recording = record(work)) {
       Profile profile = recording.peek();
@@ -325,17 +324,14 @@ public class TestCollections {
       return;
     }
     try (Recording recording = record(() -> first = Allocate.arrays(COUNT, SMALL))) {
-      WHITE_BOX.fullGC();
+      COLLECTOR.collectFull();
 
       first = null;
-      WHITE_BOX.concurrentGCAcquireControl();
-      try {
-        WHITE_BOX.concurrentGCRunTo(WHITE_BOX.AFTER_MARKING_STARTED);
-        checkCountedAs(recording.peek(), SMALL, INUSE_SPACE, REACHABLE_SPACE, SURVIVED_SPACE);
-        WHITE_BOX.concurrentGCRunToIdle();
-      } finally {
-        WHITE_BOX.concurrentGCReleaseControl();
-      }
+      COLLECTOR.duringCycle(
+          WHITE_BOX.AFTER_MARKING_STARTED,
+          () ->
+              checkCountedAs(
+                  recording.peek(), SMALL, INUSE_SPACE, REACHABLE_SPACE, SURVIVED_SPACE));
       checkCountedAs(recording.peek(), SMALL, SURVIVED_SPACE);
     }
   }
@@ -346,7 +342,7 @@ public class TestCollections {
     try (Recording recording = record(() -> first = new Object[] {type.newInstance()})) {
       WeakReference<Object> loader = new WeakReference<>(first[0].getClass().getClassLoader());
       first = null;
-      System.gc();
+      COLLECTOR.collectWhole();
       Check.that(loader.refersTo(null), "the loader is still alive");
       Check.that(!recording.peek().rows().at("gone.Soon.make").isEmpty(), "the name was lost");
     }
@@ -363,8 +359,8 @@ public class TestCollections {
       Rows live = Allocate.rows(recording.dump()).where(Row::isLive);
       long most = (System.nanoTime() - beforeBirth) / 1_000_000;
       Check.equal((long) COUNT * SMALL, live.sum(INUSE_SPACE), "bytes with an age");
-      // The sampler's clock may lag by one tick of the kernel, at most 10 ms.
-      live.numbers("age").forEach(age -> Check.between(least - 11, most + 11, age, "age"));
+      // The sampler's clock may lag, but not behind the start. Ages are cut to milliseconds.
+      live.numbers("age").forEach(age -> Check.between(least, most, age, "age"));
     }
   }
 
@@ -398,16 +394,14 @@ public class TestCollections {
       return;
     }
     try (Recording recording = record(() -> first = Allocate.arrays(10, 2 * MB))) {
-      WHITE_BOX.concurrentGCAcquireControl();
-      try {
-        WHITE_BOX.concurrentGCRunTo(WHITE_BOX.BEFORE_MARKING_COMPLETED);
-        Arrays.fill(first, 0, 4, null);
-        COLLECTOR.collectYoung();
-        Check.equal(12 * MB, Allocate.rows(recording.peek()).sum(INUSE_SPACE), "during marking");
-        WHITE_BOX.concurrentGCRunToIdle();
-      } finally {
-        WHITE_BOX.concurrentGCReleaseControl();
-      }
+      COLLECTOR.duringCycle(
+          WHITE_BOX.BEFORE_MARKING_COMPLETED,
+          () -> {
+            Arrays.fill(first, 0, 4, null);
+            COLLECTOR.collectYoung();
+            Check.equal(
+                12 * MB, Allocate.rows(recording.peek()).sum(INUSE_SPACE), "during marking");
+          });
       Check.equal(12 * MB, Allocate.rows(recording.peek()).sum(REACHABLE_SPACE), "after marking");
     }
   }

@@ -22,6 +22,7 @@ import heapsampler.Cases.Case;
 import heapsampler.Check;
 import heapsampler.Child;
 import heapsampler.Folder;
+import heapsampler.GcChoice;
 import heapsampler.Profile;
 import heapsampler.Rows;
 import java.util.ArrayList;
@@ -29,33 +30,24 @@ import java.util.List;
 import java.util.Set;
 
 public class TestLastProfiles {
-  private static final List<String> COLLECTORS =
-      List.of(
-          "-XX:+UseG1GC",
-          "-XX:+UseParallelGC",
-          "-XX:+UseSerialGC",
-          "-XX:+UseZGC",
-          "-XX:+UseShenandoahGC",
-          "-XX:+UseShenandoahGC -XX:ShenandoahGCMode=generational");
-  private static final String EPSILON = "-XX:+UnlockExperimentalVMOptions -XX:+UseEpsilonGC";
-
   public static void main(String[] args) throws Exception {
     Cases.run(TestLastProfiles.class, args);
   }
 
-  private static Profile run(String flags, String program, int status, String file) {
+  private static Profile run(GcChoice collector, String rest, int status, String file) {
     Folder folder = Folder.create();
     List<String> arguments = new ArrayList<>(List.of("-Xmx32m"));
     arguments.add("-XX:StartHeapSampling=rate=1k,paths=true,file=heap.pb.gz");
-    arguments.addAll(List.of((flags + " " + program).split(" ", -1)));
+    arguments.addAll(collector.options());
+    arguments.addAll(List.of(rest.split(" ", -1)));
     Child.java(folder.path(), arguments.toArray(String[]::new)).exitsWith(status);
     return folder.profile(file);
   }
 
   @Case
   static void exitProfileShowsWhatIsLeftAndWhoHoldsIt() {
-    for (String collector : COLLECTORS) {
-      Profile profile = run(collector + " -XX:+DisableExplicitGC", "App", 0, "heap.pb.gz");
+    for (GcChoice collector : GcChoice.freeing()) {
+      Profile profile = run(collector, "-XX:+DisableExplicitGC App", 0, "heap.pb.gz");
       Rows reachable = Allocate.rows(profile).having(REACHABLE_SPACE);
       Check.equal("done", profile.comments().text("collection"), "collection");
       Check.equal(App.KEPT_BYTES, reachable.sum(REACHABLE_SPACE), "reachable bytes");
@@ -65,9 +57,9 @@ public class TestLastProfiles {
 
   @Case
   static void outOfMemoryProfileShowsTheLeakAndWhoHoldsIt() {
-    for (String collector : COLLECTORS) {
-      String flags = collector + " -XX:+ExitOnOutOfMemoryError";
-      Profile profile = run(flags, "Exhaust threads", 3, "heap.oom.pb.gz");
+    for (GcChoice collector : GcChoice.freeing()) {
+      Profile profile =
+          run(collector, "-XX:+ExitOnOutOfMemoryError Exhaust threads", 3, "heap.oom.pb.gz");
       Rows leak =
           Allocate.rows(profile)
               .having(REACHABLE_SPACE)
@@ -78,7 +70,7 @@ public class TestLastProfiles {
 
   @Case
   static void onEpsilonAllStaysRecentAndTheProfileSaysWhy() {
-    Profile profile = run(EPSILON, "App", 0, "heap.pb.gz");
+    Profile profile = run(GcChoice.EPSILON, "App", 0, "heap.pb.gz");
     Rows rows = Allocate.rows(profile);
     long allocated = App.KEPT_BYTES + (long) App.COUNT * App.GARBAGE_SIZE;
     Check.equal("Epsilon", profile.comments().text("collector"), "collector");
@@ -90,7 +82,7 @@ public class TestLastProfiles {
 
   @Case
   static void epsilonLeavesAProfileWhenTheHeapIsUsedUp() {
-    Profile profile = run(EPSILON, "Exhaust threads", 3, "heap.oom.pb.gz");
+    Profile profile = run(GcChoice.EPSILON, "Exhaust threads", 3, "heap.oom.pb.gz");
     Check.between(16 << 20, 32 << 20, Allocate.rows(profile).sum(RECENT_SPACE), "leaked bytes");
   }
 }

@@ -212,16 +212,16 @@ public class TestFunctions {
     ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
     long size = Stock.sizeOf(new Marker());
     try (Environment environment = Environment.capable()) {
-      long allocated = 0;
-      // The first round links the calls, which allocates.
-      for (int round = 0; round < 2; round++) {
+      long least = Long.MAX_VALUE;
+      // The first round links the calls, and any may ask for a compilation. Both allocate.
+      for (int round = 0; round < 5; round++) {
         long before = threads.getCurrentThreadAllocatedBytes();
         environment.start(0, 0);
         Marker.waste(100);
         environment.stop();
-        allocated = threads.getCurrentThreadAllocatedBytes() - before;
+        least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
       }
-      Check.equal(100 * size, allocated, "bytes allocated");
+      Check.equal(100 * size, least, "bytes allocated");
     }
   }
 

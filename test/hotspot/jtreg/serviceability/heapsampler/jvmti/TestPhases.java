@@ -21,8 +21,8 @@ import heapsampler.Cases;
 import heapsampler.Cases.Case;
 import heapsampler.Check;
 import heapsampler.Fields;
+import heapsampler.GcChoice;
 import heapsampler.jvmti.Environment;
-import heapsampler.jvmti.GcChoice;
 import heapsampler.jvmti.Launch;
 import heapsampler.jvmti.Marker;
 import heapsampler.jvmti.Traces;
@@ -132,8 +132,12 @@ public class TestPhases {
       Check.atLeast(KEPT, output.number("report live"), "live samples");
       Check.atLeast(KEPT, output.number("report collected"), "collected samples");
       Check.atLeast(1, output.number("report profile"), "bytes of the profile");
-      long samples = output.number("report live") + output.number("report collected");
-      checkAnswer(samples, output, "report samples");
+      // A concurrent cycle may collect samples between the calls.
+      Check.between(
+          output.number("report collected before"),
+          output.number("report collected"),
+          output.number("report samples") - output.number("report live"),
+          "samples that are not live");
     }
   }
 

@@ -25,6 +25,7 @@ import heapsampler.jvmti.Environment;
 import heapsampler.jvmti.Jni;
 import heapsampler.jvmti.Marker;
 import heapsampler.jvmti.Oracle;
+import heapsampler.jvmti.Threads;
 import heapsampler.jvmti.Traces;
 import heapsampler.jvmti.Trail;
 import java.lang.foreign.Arena;
@@ -221,13 +222,15 @@ public class TestStacks {
 
   @Case
   static void aLoopThatIsCompiledWhileItRunsIsWalked() {
-    Check.equal(400, Oracle.compare(Marker.class, TestStacks::longLoop).count(), "markers");
     Method loop = Jit.methods(TestStacks.class, "longLoop").getFirst();
-    Check.atLeast(
-        1,
-        Jit.WHITE_BOX.getMethodCompilationLevel(loop, true)
-            + Jit.WHITE_BOX.getMethodDecompileCount(loop),
-        "compilations");
+    // The longer the compilers' queues, the more iterations it takes.
+    Check.eventually(
+        () -> {
+          Check.equal(400, Oracle.compare(Marker.class, TestStacks::longLoop).count(), "markers");
+          return Jit.WHITE_BOX.isMethodCompiled(loop, true)
+              || Jit.WHITE_BOX.getMethodDecompileCount(loop) > 0;
+        },
+        "a compilation of the loop");
   }
 
   static void descend(int depth) {
@@ -288,7 +291,7 @@ public class TestStacks {
   }
 
   @Case
-  @SuppressWarnings("restricted")
+  @SuppressWarnings({"restricted", "ThreadPriorityCheck"})
   static void nativeCallsAndUpcallsAreCrossed() throws ReflectiveOperationException {
     Linker linker = Linker.nativeLinker();
     FunctionDescriptor none = FunctionDescriptor.ofVoid();
@@ -306,9 +309,17 @@ public class TestStacks {
           }
         };
     Runnable nested = () -> Jni.call(() -> calledAround(2, () -> Jni.call(upcall)));
+    // After the yield, the frames below the native ones are still frozen.
+    Runnable yieldFirst =
+        () -> {
+          Thread.yield();
+          upcall.run();
+        };
+    Runnable onVirtualThread = () -> Threads.virtual(1, () -> calledAround(20, yieldFirst));
     for (int warmUp : new int[] {1, 20_000}) {
       IntStream.range(0, warmUp).forEach(i -> nested.run());
       Check.equal(4, Oracle.compare(Marker.class, nested).count(), "markers");
+      Check.equal(22, Oracle.compare(Marker.class, onVirtualThread).count(), "markers");
     }
   }
 

@@ -38,9 +38,6 @@ import java.util.stream.Collectors;
 
 /** The young generation is large enough that only the cases themselves cause collections. */
 public class TestTraces {
-  /** GetTime and the sampler's cheaper clock differ by "a few milliseconds". */
-  private static final long CLOCK_STEP_NANOS = 20_000_000;
-
   public static void main(String[] args) throws Exception {
     Cases.run(TestTraces.class, args);
   }
@@ -58,8 +55,8 @@ public class TestTraces {
     Check.equal("LTestTraces;", trace.top().classSignature(), "class_signature");
     Check.equal("()V", trace.top().methodSignature(), "method_signature");
     Check.equal("TestTraces.java", trace.top().sourceFile(), "source_file");
-    Check.between(
-        before - CLOCK_STEP_NANOS, after + CLOCK_STEP_NANOS, trace.allocationTime(), "time");
+    // The sampler's clock may lag, but not behind the start.
+    Check.between(before, after, trace.allocationTime(), "time");
   }
 
   @Case

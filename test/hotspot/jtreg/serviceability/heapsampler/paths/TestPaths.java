@@ -6,8 +6,9 @@
  * @summary paths=true names what holds each reachable sample
  * @requires vm.gc.G1
  * @library /serviceability/heapsampler/lib
- * @build heapsampler.*
- * @run main/othervm -Xmx256m -XX:+UseG1GC TestPaths
+ * @build heapsampler.* heapsampler.jvmti.Jni
+ * @run main/othervm/native --enable-native-access=ALL-UNNAMED -Xmx256m
+ *      -XX:+UseG1GC TestPaths
  */
 
 /*
@@ -15,8 +16,9 @@
  * @summary paths=true names what holds each reachable sample
  * @requires vm.gc.Parallel
  * @library /serviceability/heapsampler/lib
- * @build heapsampler.*
- * @run main/othervm -Xmx256m -XX:+UseParallelGC TestPaths
+ * @build heapsampler.* heapsampler.jvmti.Jni
+ * @run main/othervm/native --enable-native-access=ALL-UNNAMED -Xmx256m
+ *      -XX:+UseParallelGC TestPaths
  */
 
 /*
@@ -24,8 +26,9 @@
  * @summary paths=true names what holds each reachable sample
  * @requires vm.gc.Serial
  * @library /serviceability/heapsampler/lib
- * @build heapsampler.*
- * @run main/othervm -Xmx256m -XX:+UseSerialGC TestPaths
+ * @build heapsampler.* heapsampler.jvmti.Jni
+ * @run main/othervm/native --enable-native-access=ALL-UNNAMED -Xmx256m
+ *      -XX:+UseSerialGC TestPaths
  */
 
 /*
@@ -33,8 +36,9 @@
  * @summary paths=true names what holds each reachable sample
  * @requires vm.gc.Z
  * @library /serviceability/heapsampler/lib
- * @build heapsampler.*
- * @run main/othervm -Xmx256m -XX:+UseZGC TestPaths
+ * @build heapsampler.* heapsampler.jvmti.Jni
+ * @run main/othervm/native --enable-native-access=ALL-UNNAMED -Xmx256m
+ *      -XX:+UseZGC TestPaths
  */
 
 /*
@@ -42,8 +46,9 @@
  * @summary paths=true names what holds each reachable sample
  * @requires vm.gc.Shenandoah
  * @library /serviceability/heapsampler/lib
- * @build heapsampler.*
- * @run main/othervm -Xmx256m -XX:+UseShenandoahGC TestPaths
+ * @build heapsampler.* heapsampler.jvmti.Jni
+ * @run main/othervm/native --enable-native-access=ALL-UNNAMED -Xmx256m
+ *      -XX:+UseShenandoahGC TestPaths
  */
 
 /*
@@ -51,8 +56,9 @@
  * @summary paths=true names what holds each reachable sample
  * @requires vm.gc.Shenandoah
  * @library /serviceability/heapsampler/lib
- * @build heapsampler.*
- * @run main/othervm -Xmx256m -XX:+UseShenandoahGC -XX:ShenandoahGCMode=generational TestPaths
+ * @build heapsampler.* heapsampler.jvmti.Jni
+ * @run main/othervm/native --enable-native-access=ALL-UNNAMED -Xmx256m
+ *      -XX:+UseShenandoahGC -XX:ShenandoahGCMode=generational TestPaths
  */
 
 import static heapsampler.SampleType.INUSE_SPACE;
@@ -63,9 +69,12 @@ import heapsampler.Cases;
 import heapsampler.Cases.Case;
 import heapsampler.Check;
 import heapsampler.Generated;
+import heapsampler.Heap;
+import heapsampler.Loader;
 import heapsampler.Profile;
 import heapsampler.Recording;
 import heapsampler.Rows;
+import heapsampler.jvmti.Jni;
 import java.io.IOException;
 import java.lang.ref.Reference;
 import java.lang.ref.SoftReference;
@@ -108,6 +117,13 @@ public class TestPaths {
 
   public static final class Plugin {
     public static Object state;
+  }
+
+  /** A class of its own, since compiling any of a class's methods can make all its strings. */
+  static final class Literal {
+    static String get() {
+      return "a string that is made when this line first runs";
+    }
   }
 
   /** Blocks the finalizer thread, so that what it holds is neither reachable nor freed. */
@@ -309,9 +325,48 @@ public class TestPaths {
   }
 
   @Case
+  static void jniGlobalReferenceIsARoot() {
+    long[] reference = new long[1];
+    try {
+      Runnable leak = () -> reference[0] = Jni.newGlobalRef(new Holder(array()));
+      checkPath(leak, "[JNI global]", "TestPaths$Holder.held");
+    } finally {
+      Jni.deleteGlobalRef(reference[0]);
+    }
+  }
+
+  /** A thread makes its cache of scoped values on first use, and gives it to the JVM to keep. */
+  @Case
+  static void whatOnlyTheJvmHoldsSaysSo() {
+    ScopedValue<String> key = ScopedValue.newInstance();
+    Runnable leak = () -> ScopedValue.where(key, "value").run(() -> other = key.get());
+    Rows cache = profileOf(leak).rows().at("ScopedValue$Cache.put").ofClass("java.lang.Object[]");
+    Check.equal(Set.of("[VM]"), cache.having(REACHABLE_SPACE).labels("path"), "paths");
+  }
+
+  @Case
+  static void bootstrapLoaderHoldsItsClasses() {
+    // Nothing else makes a class of arrays with so many dimensions.
+    Runnable leak = () -> Allocate.sink = Array.newInstance(short.class, new int[9]).hashCode();
+    Rows classes = profileOf(leak).rows().at("Array.multiNewArray").ofClass("java.lang.Class");
+    Check.equal(
+        Set.of("[class loader bootstrap]"),
+        classes.having(REACHABLE_SPACE).labels("path"),
+        "paths");
+  }
+
+  @Case
+  static void constantIsHeldThroughItsClassLoader() {
+    Rows bytes = profileOf(Literal::get).rows().at("TestPaths$Literal.get").ofClass("byte[]");
+    Check.matches(
+        ".* -> \\[class loader data] -> java.lang.Object\\[] -> java.lang.String.value",
+        bytes.having(REACHABLE_SPACE).only().label("path"));
+  }
+
+  @Case
   static void instanceHoldsItsClassLoader() {
     Runnable leak = () -> root = new Generated("plugin.Instance", "make").newInstance();
-    Rows loaders = profileOf(leak).rows().ofClass("heapsampler.Generated$Loader");
+    Rows loaders = profileOf(leak).rows().ofClass(Loader.class.getName());
     Check.matches("\\[TestPaths.root -> .*]", "" + loaders.having(REACHABLE_SPACE).labels("path"));
   }
 
@@ -365,7 +420,7 @@ public class TestPaths {
     // The first one occupies the finalizer thread, so that the second stays in the queue.
     Allocate.sink = new Lingering("");
     Allocate.sink = null;
-    System.gc();
+    Heap.collect();
     Check.eventually(Lingering.RELEASE::hasQueuedThreads, "a blocked finalizer");
     Runnable leak =
         () -> {
@@ -376,7 +431,6 @@ public class TestPaths {
       Check.matches(".*\\[finalizer] -> TestPaths\\$Holder.held", onlyPath(leak));
     } finally {
       Lingering.RELEASE.release(2);
-      System.gc();
     }
   }
 
@@ -387,9 +441,12 @@ public class TestPaths {
       Check.equal("complete", found.comments().text("paths"), "paths");
       WeakReference<Object> witness = new WeakReference<>(root);
       root = null;
-      Rows dead = Allocate.rows(recording.dump("gc=false " + PATHS)).having(REACHABLE_SPACE);
-      Check.that(
-          Set.of("[not found: unreachable]").containsAll(dead.labels("path")), "paths in " + dead);
+      Profile later = recording.dump("gc=false " + PATHS);
+      Set<String> paths = Allocate.rows(later).having(REACHABLE_SPACE).labels("path");
+      // A collection that nobody asked for may have freed the arrays already.
+      if (!paths.isEmpty() || !witness.refersTo(null)) {
+        Check.equal(Set.of("[not found: unreachable]"), paths, "paths");
+      }
       Check.equal(0, Allocate.rows(recording.dump()).sum(INUSE_SPACE), "bytes in use");
       Check.that(witness.refersTo(null), "the search kept an object alive");
     }

@@ -95,7 +95,8 @@ public class TestFormat {
   @Case
   static void functionHasNameDescriptorAndFile() {
     Profile profile = profileOf("", () -> new ArrayList<>().add(""));
-    Frame frame = profile.rows().at("ArrayList.grow").list().getFirst().stack().getFirst();
+    Rows arrays = profile.rows().at("ArrayList.grow").ofClass("java.lang.Object[]");
+    Frame frame = arrays.list().getFirst().stack().getFirst();
     Check.equal("java.util.ArrayList.grow", frame.name(), "name");
     Check.equal(
         "java.util.ArrayList.grow(I)[Ljava/lang/Object;", frame.systemName(), "system name");

@@ -4,6 +4,7 @@
 import heapsampler.Cases.Case;
 import heapsampler.Check;
 import heapsampler.Estimate;
+import heapsampler.Heap;
 import heapsampler.Rows;
 import heapsampler.SampleType;
 import heapsampler.jvmti.Environment;

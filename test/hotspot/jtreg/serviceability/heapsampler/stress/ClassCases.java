@@ -3,6 +3,7 @@
 
 import heapsampler.Cases.Case;
 import heapsampler.Check;
+import heapsampler.Heap;
 import heapsampler.Rows;
 import heapsampler.SampleType;
 import heapsampler.jit.Jit;

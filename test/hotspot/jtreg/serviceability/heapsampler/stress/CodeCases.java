@@ -70,6 +70,8 @@ final class CodeCases {
     Map<Integer, Integer> expected = new HashMap<>();
     List<Site> sites = Stream.generate(Site::inOwnLoader).limit(4 * Site.VERSIONS).toList();
     sites.forEach(Site::make);
+    // Kept, since after many rounds the list of garbage would have lost the first.
+    List<Object> products = new ArrayList<>();
     Random random = new Random(3);
     BooleanSupplier round =
         () -> {
@@ -83,7 +85,7 @@ final class CodeCases {
               Site before = code == null ? null : siteByAddress.put(code.address, site);
               reused.addAndGet(before != null && !before.equals(site) ? 1 : 0);
             }
-            Marker.sink = site.make();
+            products.add(site.make());
             expected.merge(site.number(), 1, Integer::sum);
           }
           Jit.recompile(methods, Jit.INTERPRETER);
@@ -96,5 +98,6 @@ final class CodeCases {
       sampled.merge(Site.numberOf(trace.top().classSignature()), 1, Integer::sum);
     }
     Check.equal(expected, sampled, "products by site");
+    Marker.keepUntilHere(products);
   }
 }

@@ -5,6 +5,7 @@ import com.sun.management.HotSpotDiagnosticMXBean;
 import heapsampler.Cases.Case;
 import heapsampler.Check;
 import heapsampler.Commands;
+import heapsampler.Heap;
 import heapsampler.jvmti.Environment;
 import heapsampler.jvmti.Marker;
 import heapsampler.jvmti.Stock;

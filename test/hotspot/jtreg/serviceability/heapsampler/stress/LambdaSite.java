@@ -1,6 +1,7 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only
 
+import heapsampler.Loader;
 import heapsampler.jvmti.Jni;
 import heapsampler.jvmti.Marker;
 import java.util.function.Supplier;

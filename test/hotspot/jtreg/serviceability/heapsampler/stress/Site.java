@@ -5,6 +5,7 @@ import static java.lang.constant.ConstantDescs.CD_Object;
 
 import heapsampler.Check;
 import heapsampler.Frame;
+import heapsampler.Loader;
 import heapsampler.Row;
 import heapsampler.Rows;
 import heapsampler.jit.Jit;

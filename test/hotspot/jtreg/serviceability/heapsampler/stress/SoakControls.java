@@ -10,6 +10,7 @@ import static heapsampler.jvmti.JvmtiException.tolerate;
 import heapsampler.Check;
 import heapsampler.Commands;
 import heapsampler.Fields;
+import heapsampler.Heap;
 import heapsampler.Profile;
 import heapsampler.Recording;
 import heapsampler.jvmti.Environment;

@@ -13,8 +13,8 @@
  * @run main/othervm/native TestBesideAsyncProfiler
  */
 
+import heapsampler.Check;
 import heapsampler.jvmti.Launch;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import jtreg.SkippedException;
@@ -30,15 +30,23 @@ public class TestBesideAsyncProfiler {
     }
   }
 
-  public static void main(String[] args) throws IOException {
+  public static void main(String[] args) {
     String library = System.getProperty("heapsampler.asyncProfiler", "");
     if (library.isEmpty()) {
       throw new SkippedException("heapsampler.asyncProfiler is not set");
     }
-    // Its timer's signals also interrupt the sampler's walk.
-    String options = "start,event=itimer,interval=1ms,alloc=64k,file=beside.jfr";
+    // Where a timer's signal lands is chance, so this repeats until one has hit a trail.
+    Check.eventually(() -> runAndSeeATrailInterrupted(library), "an execution sample on a trail");
+  }
+
+  /** The timer's signals also interrupt the sampler's walk. */
+  private static boolean runAndSeeATrailInterrupted(String library) {
+    Path file = Path.of("beside.jfr");
+    String options = "start,event=itimer,interval=1ms,alloc=64k,file=" + file;
     Launch.succeeds(List.of("-agentpath:" + library + "=" + options, Program.class.getName()));
-    FlightFile.checkHasTrail(Path.of("beside.jfr"), "jdk.ObjectAllocationInNewTLAB");
-    FlightFile.checkHasTrail(Path.of("beside.jfr"), "jdk.ExecutionSample");
+    // The trails take 100 MB, for which 1,500 events are expected.
+    Check.that(
+        FlightFile.hasTrail(file, "jdk.ObjectAllocationInNewTLAB"), "no allocation on a trail");
+    return FlightFile.hasTrail(file, "jdk.ExecutionSample");
   }
 }

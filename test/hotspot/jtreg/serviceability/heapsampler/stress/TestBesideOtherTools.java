@@ -38,7 +38,6 @@ import heapsampler.jvmti.Stock;
 import heapsampler.jvmti.Threads;
 import heapsampler.jvmti.Traces;
 import heapsampler.jvmti.Trail;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -64,13 +63,15 @@ public class TestBesideOtherTools {
 
   /** Unthrottled, JFR reports every new TLAB, and threads that only walk trails use up many. */
   @Case
-  static void flightRecorderStillSeesAllocations() throws IOException {
+  static void flightRecorderStillSeesAllocations() {
     RunCases.inChild(
         List.of(
             "-XX:StartFlightRecording:settings=profile,path-to-gc-roots=true,filename=beside.jfr,"
                 + "jdk.ObjectAllocationSample#throttle=off"),
         List.of(BasicCases.class));
-    FlightFile.checkHasTrail(Path.of("beside.jfr"), "jdk.ObjectAllocationSample");
+    Check.that(
+        FlightFile.hasTrail(Path.of("beside.jfr"), "jdk.ObjectAllocationSample"),
+        "no allocation on a trail");
   }
 
   static final class Debuggee {

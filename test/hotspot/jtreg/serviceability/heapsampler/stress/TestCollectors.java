@@ -23,7 +23,7 @@
  * @run main/othervm/native/timeout=300 TestCollectors Z SHENANDOAH GENERATIONAL_SHENANDOAH
  */
 
-import heapsampler.jvmti.GcChoice;
+import heapsampler.GcChoice;
 import heapsampler.jvmti.Launch;
 import java.util.ArrayList;
 import java.util.List;

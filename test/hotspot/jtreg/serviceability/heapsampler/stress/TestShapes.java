@@ -11,7 +11,7 @@
  */
 
 import heapsampler.Check;
-import heapsampler.jvmti.GcChoice;
+import heapsampler.GcChoice;
 import java.util.ArrayList;
 import java.util.List;
 

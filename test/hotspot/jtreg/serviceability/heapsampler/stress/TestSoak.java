@@ -16,7 +16,7 @@
  */
 
 import heapsampler.Child;
-import heapsampler.jvmti.GcChoice;
+import heapsampler.GcChoice;
 import heapsampler.jvmti.Launch;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -20,12 +20,6 @@ public record Generated(String className, String methodName) {
   public static final int LINE = 7;
   public static final String SOURCE_FILE = "Généré.kt";
 
-  private static final class Loader extends ClassLoader {
-    Class<?> define(byte[] bytes) {
-      return defineClass(null, bytes, 0, bytes.length);
-    }
-  }
-
   public byte[] bytes() {
     ClassDesc self = ClassDesc.of(className);
     return ClassFile.of()
@@ -53,7 +47,7 @@ public record Generated(String className, String methodName) {
 
   /** Defines the class in a loader of its own, and calls its method. */
   public Object newInstance() {
-    return call(new Loader().define(bytes()));
+    return call(Loader.define(bytes()));
   }
 
   public Object call(Class<?> defined) {

@@ -46,6 +46,10 @@ public record Recording(String name) implements AutoCloseable {
     return Commands.status().recording(name);
   }
 
+  public void awaitState(String state) {
+    Check.eventually(() -> status().text("state").equals(state), "state " + state);
+  }
+
   public void stop() {
     Commands.stop("name=" + name);
   }

@@ -19,6 +19,10 @@ public final class Jni {
 
   public static native Object newArray(Class<?> element, int length);
 
+  public static native long newGlobalRef(Object object);
+
+  public static native void deleteGlobalRef(long reference);
+
   /** Runs the task above a native frame, which pins a virtual thread. */
   public static native void call(Runnable task);
 

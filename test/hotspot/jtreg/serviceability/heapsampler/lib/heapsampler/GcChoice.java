@@ -1,7 +1,7 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only
 
-package heapsampler.jvmti;
+package heapsampler;
 
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,21 +1,22 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only
 
-import heapsampler.Check;
+package heapsampler;
+
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 
 /** Collects the whole heap. */
-final class Heap {
+public final class Heap {
   /** False on Epsilon. */
-  static final boolean COLLECTS = !Boolean.getBoolean("collectsNothing");
+  public static final boolean COLLECTS = !Boolean.getBoolean("collectsNothing");
 
   private static final class Canary {}
 
   private Heap() {}
 
   /** Returns after a whole-heap collection that began after the call has ended. */
-  static void collect() {
+  public static void collect() {
     markOnce();
     System.gc();
   }
@@ -26,7 +27,7 @@ final class Heap {
    * <p>Generational Shenandoah may answer {@code System.gc()} with a young cycle that it was about
    * to start anyway. Only a whole-heap collection unloads a class.
    */
-  static void markOnce() {
+  public static void markOnce() {
     Reference<?> canary = new WeakReference<>(Loader.copyOf(Canary.class));
     Check.eventually(
         () -> {
