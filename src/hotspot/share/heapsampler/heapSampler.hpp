@@ -49,11 +49,15 @@ public:
   template <typename T> class Blocks;
   class Blocking;
   class Buffer;
+  class CallSites;
   class Collector;
   class Control;
   class Dump;
   class Error;
+  class FastWalk;
   class Files;
+  class Footprints;
+  struct Found;
   class FrameCache;
   class Garbage;
   class Gzip;

@@ -16,7 +16,7 @@ public:
   enum class Kind : uint8_t {
     compiled,    // an nmethod or a stub
     interpreted,
-    deoptimized, // ids[0] is the byte offset of the original pc in the frame
+    deoptimized, // ids[0] is the offset of the original pc in the frame, in words
     call_stub,   // where the VM called Java
     thread_root, // where a virtual thread was mounted
     frozen,      // the callers are in stack chunks
@@ -32,6 +32,8 @@ public:
     Kind kind : 7;
     bool hidden_on_top : 1;
     uint32_t ids[inline_ids]; // innermost first; if there are more, ids[0] is their place in the pool
+
+    static Entry unsupported(uint64_t key) { return Entry{key, 0, 0, Kind::unsupported, false, {}}; }
   };
 
   // Keys are addresses of compiled code or of bytecodes, or else carry one of these tags.
@@ -55,7 +57,8 @@ private:
   size_t grown_bytes(uint bits) const { return (sizeof(Entry) << bits) + DEFAULT_CACHE_LINE_SIZE; }
   bool grow();
 
-  size_t home_of(uint64_t key) const { return (size_t)((key * Hash::golden_ratio) >> (64 - _capacity_bits)); }
+  // The first of two entries that share a line of the processor's cache.
+  size_t home_of(uint64_t key) const { return (size_t)((key * Hash::golden_ratio) >> (65 - _capacity_bits)) * 2; }
 
   Entry* place_of(uint64_t key) const {
     size_t i = home_of(key);
@@ -69,13 +72,17 @@ public:
   explicit FrameCache(Memory& memory);
   ~FrameCache();
 
-  // Whether look-ups are likely to miss the processor's first caches.
-  bool is_large() const { return _count > 256; }
   void prefetch(uint64_t key) const { Prefetch::read(&_entries[home_of(key)], 0); }
 
   // An entry is valid until the next change to the cache.
   const Entry* find(uint64_t key) const {
-    const Entry* const entry = place_of(key);
+    // Nearly every key is in one of the two, and choosing between them takes no branch.
+    const Entry* entry = &_entries[home_of(key)];
+    entry += entry->key != key;
+    if (entry->key == key) {
+      return entry;
+    }
+    entry = place_of(key);
     return entry->key == key ? entry : nullptr;
   }
 

@@ -7,6 +7,7 @@
 #include "heapsampler/heapSamplerSamples.hpp"
 #include "oops/typeArrayOop.inline.hpp"
 #include "runtime/javaThread.hpp"
+#include "utilities/spinYield.hpp"
 
 // The precise clock would take a fifth of a sample's time.
 #ifdef LINUX
@@ -29,7 +30,7 @@ inline jlong HeapSampler::Lane::now() const {
 }
 
 HeapSampler::Lane::Lane(Names& names, Memory& cache_memory, uint depth, bool labels_threads) :
-  _lock(Mutex::nosafepoint, "HeapSamplerLane_lock"),
+  _is_locked(0),
   _names(names),
   _labels_threads(labels_threads),
   _has_coarse_clock(LINUX_ONLY(has_coarse_clock()) NOT_LINUX(false)),
@@ -37,6 +38,12 @@ HeapSampler::Lane::Lane(Names& names, Memory& cache_memory, uint depth, bool lab
   _pending_count(0),
   _frame_count(0),
   _walker(names, cache_memory, depth) {}
+
+void HeapSampler::Lane::lock() {
+  for (SpinYield spinner; !try_lock();) {
+    spinner.wait();
+  }
+}
 
 int64_t HeapSampler::Lane::thread_id(JavaThread* thread) {
   // The owner id saves a load barrier, but is provisional while the thread's object is being made.
@@ -97,15 +104,19 @@ void HeapSampler::Lane::empty_into(Sites& sites, Samples& samples, Counts& total
     sites.prefetch_index(_pending[i].site_hash);
   }
   for (uint i = 0; i < _pending_count; i++) {
-    sites.prefetch_site(_pending[i].site_hash);
+    _pending[i].sample.site = sites.prefetch_site(_pending[i].site_hash);
   }
   const uint32_t* frames = _new_frames;
   for (uint i = 0; i < _pending_count; i++) {
     Pending& pending = _pending[i];
     _trail.move(pending.unchanged, pending.depth, frames);
     frames += pending.depth - pending.unchanged;
-    pending.sample.site = sites.site_of(_trail, pending.site_hash, pending.labels, pending.sample.words);
-    samples.add(pending.sample);
+    Sample& sample = pending.sample;
+    sample.site = sites.site_of(_trail, pending.site_hash, pending.labels, sample.words, sample.site);
+    samples.count(sample);
+  }
+  for (uint i = 0; i < _pending_count; i++) {
+    samples.follow(_pending[i].sample);
   }
   _pending_count = 0;
   _frame_count = 0;

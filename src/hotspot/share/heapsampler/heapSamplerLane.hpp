@@ -7,7 +7,6 @@
 #include "heapsampler/heapSamplerSample.hpp"
 #include "heapsampler/heapSamplerSites.hpp"
 #include "heapsampler/heapSamplerWalker.hpp"
-#include "runtime/mutex.hpp"
 
 // Where a thread takes a sample: a walker with its caches, and a buffer of samples that
 // have yet to reach the recording's tables. A recording has about as many lanes as it has had
@@ -33,7 +32,7 @@ private:
   static const uint capacity = 128;
   static const uint frame_capacity = 4 * max_depth;
 
-  Mutex _lock;
+  volatile int _is_locked;
   Names& _names;
   const bool _labels_threads;
   const bool _has_coarse_clock;
@@ -54,7 +53,10 @@ public:
   // Thread.currentThread().threadId(), or 0 if there is none yet.
   static int64_t thread_id(JavaThread* thread);
 
-  Mutex* lock() { return &_lock; }
+  // A lane is almost always free, and a Mutex would take three atomic instructions where this takes one.
+  bool try_lock() { return Atomic::load(&_is_locked) == 0 && Atomic::xchg(&_is_locked, 1) == 0; }
+  void lock();
+  void unlock() { Atomic::release_store(&_is_locked, 0); }
 
   // `distance` is the one drawn for the next sample.
   void take_sample(JavaThread* thread, oop object, Klass* klass, size_t words, uint64_t distance);

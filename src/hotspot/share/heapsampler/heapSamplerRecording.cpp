@@ -95,20 +95,20 @@ bool HeapSampler::Recording::add_lane(uint index) {
   return true;
 }
 
-inline HeapSampler::Lane* HeapSampler::Recording::lock_lane(JavaThread* thread, uint& hint) {
+inline HeapSampler::Lane* HeapSampler::Recording::lock_lane(uint& hint) {
   for (;;) {
     const uint count = Atomic::load_acquire(&_lane_count);
     for (uint tried = 0; tried < count; tried++, hint++) {
       if (hint >= count) {
         hint = 0;
       }
-      if (_lanes[hint]->lock()->try_lock()) {
+      if (_lanes[hint]->try_lock()) {
         return _lanes[hint];
       }
     }
     if (count == _lane_limit || _cache_memory.ran_short() || !add_lane(count)) {
       hint %= count;
-      _lanes[hint]->lock()->lock_without_safepoint_check(thread);
+      _lanes[hint]->lock();
       return _lanes[hint];
     }
     hint = count;
@@ -132,7 +132,7 @@ void HeapSampler::Recording::take_sample(JavaThread* thread, oop object, Klass* 
       (!_options.jit && is_requesting_compilation(thread))) {
     return;
   }
-  Lane* const lane = lock_lane(thread, lane_hint);
+  Lane* const lane = lock_lane(lane_hint);
   lane->take_sample(thread, object, klass, words, distance);
   // A thread waits for the recording's lock only if it has missed many chances to get it for free.
   const bool must_wait = lane->is_full();
@@ -144,7 +144,7 @@ void HeapSampler::Recording::take_sample(JavaThread* thread, oop object, Klass* 
     lane->empty_into(_sites, _samples, _lane_counts);
     _lock.unlock();
   }
-  lane->lock()->unlock();
+  lane->unlock();
   if (empties && Memory::samples_are_tight()) {
     thin_samples();
   }
@@ -171,11 +171,12 @@ void HeapSampler::Recording::thin_samples() {
 void HeapSampler::Recording::empty_lanes() {
   const uint count = Atomic::load_acquire(&_lane_count);
   for (uint i = 0; i < count; i++) {
-    MutexLocker lane_locker(_lanes[i]->lock(), Mutex::_no_safepoint_check_flag);
+    _lanes[i]->lock();
     if (!_lanes[i]->is_empty()) {
       MutexLocker ml(&_lock, Mutex::_no_safepoint_check_flag);
       _lanes[i]->empty_into(_sites, _samples, _lane_counts);
     }
+    _lanes[i]->unlock();
   }
 }
 

@@ -76,7 +76,7 @@ private:
   static void destroy(Recording* recording);
 
   bool add_lane(uint index);
-  Lane* lock_lane(JavaThread* thread, uint& hint);
+  Lane* lock_lane(uint& hint);
   void finish_snapshots();
   Summary summary_locked() const;
   static void thin_samples();

@@ -48,11 +48,15 @@ private:
 public:
   Samples(Sites& sites, Memory& table_memory, uint64_t rate, uint32_t garbage_capacity);
 
-  // Counts a new sample for its site and follows it if there is room.
-  void add(Sample& sample) {
+  // A new sample is first counted for its site, and then followed if there is room. Copying it
+  // right after its fields were written would stall the processor, so a batch takes two passes.
+  void count(Sample& sample) {
     _sites.count_allocation(sample.site, _weights.get(sample.words, 0), sample.bytes());
     sample.id = ++_counts.taken;
     sample.age_base = (uint32_t)_counts.collections;
+  }
+
+  void follow(Sample& sample) {
     if ((_counts.level > 0 && !follow_at_level(sample)) || !_young.append(sample)) {
       _counts.dropped++;
     }

@@ -92,18 +92,18 @@ public:
   // Adds the site that counts whatever has no better one. False if there is no memory.
   bool initialize();
 
-  // Two steps that bring what site_of() will read into the processor's cache.
+  // Two steps that bring what site_of() will read into the processor's cache. The second gives its guess.
   void prefetch_index(uint64_t hash) const { _indexes[hash % index_count].prefetch(hash); }
-  void prefetch_site(uint64_t hash) const {
-    _indexes[hash % index_count].find(hash, [&](uint32_t id) {
+  uint32_t prefetch_site(uint64_t hash) const {
+    return _indexes[hash % index_count].find(hash, [&](uint32_t id) {
       Prefetch::read(&_sites[id], 0);
       return true;
     });
   }
 
   // The site for the trail's current stack. Always succeeds, at worst with a folded stack.
-  uint32_t site_of(Trail& trail, uint64_t hash, Labels labels, uint32_t words) {
-    uint32_t id = find(hash);
+  uint32_t site_of(Trail& trail, uint64_t hash, Labels labels, uint32_t words, uint32_t guess) {
+    uint32_t id = guess != Index::none && _sites[guess].hash == hash ? guess : find(hash);
     if (id == Index::none) {
       id = add_or_fold(trail, hash, labels, words);
     }

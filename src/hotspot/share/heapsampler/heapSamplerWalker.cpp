@@ -15,10 +15,7 @@ HeapSampler::Walker::Walker(Names& names, Memory& memory, uint depth) :
   _epoch(0),
   _depth(0),
   _unchanged(0),
-  _found_count(0),
-  _found_other(false),
-  _uncached(),
-  _step_count(0) {
+  _fast_walk(names, _cache, depth) {
   _hashes[0] = Hash::seed;
 }
 
@@ -28,45 +25,46 @@ void HeapSampler::Walker::walk(JavaThread* thread) {
   if (epoch != _epoch) {
     _epoch = epoch;
     _cache.clear();
-    _step_count = 0;
+    _fast_walk.forget();
   }
-  if (walk_fast(thread)) {
-    verify(thread);
-  } else {
+  if (!_fast_walk.walk(thread, _found)) {
+    _fast_walk.forget();
     walk_portably(thread);
   }
+  commit();
+  verify(thread);
 }
 
-void HeapSampler::Walker::walk_portably(JavaThread* thread) {
+NOINLINE void HeapSampler::Walker::walk_portably(JavaThread* thread) {
   ResourceMark rm(thread);
   HandleMark hm(thread);
-  _step_count = 0;
-  _found_count = 0;
+  _found.kept = 0;
+  _found.count = 0;
   for_each_java_frame(thread, [&](Method* method, int bci) {
     const uint64_t key = FrameCache::portable_key(method->code_base() + bci);
-    _found[_found_count++] = _cache.id(key, [&] { return _names.frame_id(method, bci); });
-    return _found_count <= _max_depth;
+    _found.ids[_found.count++] = _cache.id(key, [&] { return _names.frame_id(method, bci); });
+    return _found.count <= _max_depth;
   });
-  commit(0);
 }
 
-// The new stack is the outermost `kept` frames of the last one, and then those found.
-void HeapSampler::Walker::commit(uint kept) {
-  uint count = _found_count;
+// Makes what was found the last stack.
+inline void HeapSampler::Walker::commit() {
+  const uint kept = _found.kept;
+  uint count = _found.count;
   if (count > _max_depth) {
     assert(kept == 0, "a truncated stack has a new root");
-    _found[_max_depth] = Names::truncated;
+    _found.ids[_max_depth] = Names::truncated;
     count = _max_depth + 1;
   } else if (count + kept == 0) {
-    _found[count++] = Names::no_java_frame;
+    _found.ids[count++] = Names::no_java_frame;
   }
   uint depth = kept;
-  for (; count > 0 && depth < _depth && _frames[depth] == _found[count - 1]; count--) {
+  for (; count > 0 && depth < _depth && _frames[depth] == _found.ids[count - 1]; count--) {
     depth++;
   }
   _unchanged = depth;
   for (uint64_t hash = _hashes[depth]; count > 0; count--) {
-    const uint32_t frame = _found[count - 1];
+    const uint32_t frame = _found.ids[count - 1];
     hash = Hash::add(hash, frame);
     _frames[depth++] = frame;
     _hashes[depth] = hash;
