@@ -61,7 +61,7 @@ final class AttachTransport implements CommandTransport {
           : HeapSamplerException.refusal(thrown.group(1), message);
     }
     if (!reply.startsWith("0\n")) {
-      throw new LinuxProcess(pid).unreachable("did not carry out the command. " + output.strip());
+      throw new LinuxProcess(pid).hungUp("did not carry out the command. " + output.strip());
     }
     return output;
   }
@@ -79,7 +79,7 @@ final class AttachTransport implements CommandTransport {
       Channels.newOutputStream(channel).write(request.getBytes(UTF_8));
       return new String(Channels.newInputStream(channel).readAllBytes(), UTF_8);
     } catch (IOException e) {
-      throw new LinuxProcess(pid).unreachable("does not answer: " + e);
+      throw new LinuxProcess(pid).hungUp("does not answer: " + e);
     } finally {
       if (interrupted) {
         Thread.currentThread().interrupt();

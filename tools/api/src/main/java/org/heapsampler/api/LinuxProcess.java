@@ -91,6 +91,13 @@ final class LinuxProcess {
     return new HeapSamplerException(Reason.UNREACHABLE, "Process " + pid + " " + why);
   }
 
+  /**
+   * A process that is being killed gives up its memory, then its sockets, and only then its pid.
+   */
+  HeapSamplerException hungUp(String why) {
+    return status.containsKey("VmSize") ? unreachable(why) : missing();
+  }
+
   private HeapSamplerException missing() {
     return new HeapSamplerException(
         Reason.NO_PROCESS, "There is no process " + pid + ", or it has exited." + FIND_JVMS);

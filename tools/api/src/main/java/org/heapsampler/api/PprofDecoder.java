@@ -37,7 +37,7 @@ final class PprofDecoder {
   private static final int SAMPLE_TAG = SAMPLE_FIELD_NUMBER << 3 | BYTES;
 
   private final CodedInputStream in;
-  private final ProfileAssembler assembler = new ProfileAssembler();
+  private final PprofParts parts = new PprofParts();
   private final SampleFields sample = new SampleFields();
 
   private interface FieldReader {
@@ -50,11 +50,11 @@ final class PprofDecoder {
 
   Profile readProfile() throws IOException {
     readAll(this::readField);
-    return assembler.assemble();
+    return new ProfileAssembler(parts).assemble();
   }
 
   /** Reads everything but the samples. */
-  ProfileAssembler.Tables readTables() throws IOException {
+  ProfileAssembler readTables() throws IOException {
     readAll(
         tag -> {
           if (tag == SAMPLE_TAG) {
@@ -63,11 +63,11 @@ final class PprofDecoder {
             readField(tag);
           }
         });
-    return assembler.new Tables();
+    return new ProfileAssembler(parts);
   }
 
   /** Reads only the samples, of a message that {@link #readTables} has been through. */
-  void readRows(ProfileAssembler.Tables tables, Consumer<Row> action) throws IOException {
+  void readRows(ProfileAssembler tables, Consumer<Row> action) throws IOException {
     readAll(
         tag -> {
           if (tag == SAMPLE_TAG) {
@@ -105,22 +105,22 @@ final class PprofDecoder {
   private void readField(int tag) throws IOException {
     switch (tag) {
       case SAMPLE_TYPE_FIELD_NUMBER << 3 | BYTES ->
-          assembler.addType(Pprof.ValueType.parseFrom(readBytes()));
-      case SAMPLE_TAG -> assembler.addSample(sample.read(readBytes()));
+          parts.addType(Pprof.ValueType.parseFrom(readBytes()));
+      case SAMPLE_TAG -> parts.addSample(sample.read(readBytes()));
       case LOCATION_FIELD_NUMBER << 3 | BYTES ->
-          assembler.addLocation(Pprof.Location.parseFrom(readBytes()));
+          parts.addLocation(Pprof.Location.parseFrom(readBytes()));
       case FUNCTION_FIELD_NUMBER << 3 | BYTES ->
-          assembler.addFunction(Pprof.Function.parseFrom(readBytes()));
+          parts.addFunction(Pprof.Function.parseFrom(readBytes()));
       case STRING_TABLE_FIELD_NUMBER << 3 | BYTES ->
-          assembler.addString(new String(readBytes(), StandardCharsets.UTF_8));
-      case TIME_NANOS_FIELD_NUMBER << 3 | NUMBER -> assembler.setTimeNanos(in.readInt64());
-      case DURATION_NANOS_FIELD_NUMBER << 3 | NUMBER -> assembler.setDurationNanos(in.readInt64());
-      case PERIOD_FIELD_NUMBER << 3 | NUMBER -> assembler.setPeriod(in.readInt64());
-      case COMMENT_FIELD_NUMBER << 3 | NUMBER -> assembler.addComment(in.readInt64());
+          parts.addString(new String(readBytes(), StandardCharsets.UTF_8));
+      case TIME_NANOS_FIELD_NUMBER << 3 | NUMBER -> parts.setTimeNanos(in.readInt64());
+      case DURATION_NANOS_FIELD_NUMBER << 3 | NUMBER -> parts.setDurationNanos(in.readInt64());
+      case PERIOD_FIELD_NUMBER << 3 | NUMBER -> parts.setPeriod(in.readInt64());
+      case COMMENT_FIELD_NUMBER << 3 | NUMBER -> parts.addComment(in.readInt64());
       case COMMENT_FIELD_NUMBER << 3 | BYTES -> {
         CodedInputStream packed = CodedInputStream.newInstance(readBytes());
         while (!packed.isAtEnd()) {
-          assembler.addComment(packed.readInt64());
+          parts.addComment(packed.readInt64());
         }
       }
       default -> skipField(tag);
@@ -137,7 +137,7 @@ final class PprofDecoder {
 
   private byte[] readBytes() throws IOException {
     int length = readLength();
-    assembler.reserve(length);
+    parts.reserve(length);
     return in.readRawBytes(length);
   }
 

@@ -6,148 +6,59 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.heapsampler.pprof.Pprof;
-import org.jspecify.annotations.Nullable;
 
-/** Collects the parts of a pprof message, which come in any order, and joins them up. */
+/** Joins the parts of a pprof message into frames and rows, once all that they refer to is read. */
 final class ProfileAssembler {
-  private static final long MAX_MEMORY_BYTES = 1L << 30;
-  private static final int ENTRY_BYTES = 64;
-  private static final int ROW_BYTES = 256;
   private static final int LABEL_WORDS = 3;
   private static final int TYPE_COUNT = SampleType.values().length;
   private static final Frame NO_FRAME = new Frame("[no frame]", "", "", 0, 0);
 
-  /** A sample whose strings and locations may not have been read yet. */
-  @SuppressWarnings("ArrayRecordComponent") // Never compared, and boxing would triple the memory.
-  private record Pending(int[] locationSlots, long[] values, long[] labels) {}
+  private final PprofParts parts;
+  private final List<SampleType> types = new ArrayList<>();
+  private final int[] ordinalOfColumn;
+  private final List<Frame> frames;
+  private final int[] firstFrameOfSlot;
 
-  private final List<Long> typeNames = new ArrayList<>();
-  private final List<@Nullable Pending> samples = new ArrayList<>();
-  private final IdSlots locationSlots = new IdSlots();
-  private final Map<Integer, Pprof.Location> locations = new HashMap<>();
-  private final Map<Long, Pprof.Function> functions = new HashMap<>();
-  private final List<String> strings = new ArrayList<>();
-  private final List<Long> comments = new ArrayList<>();
-  private long timeNanos;
-  private long durationNanos;
-  private long period;
-  private long memoryBytes;
-
-  /** Counts memory that the profile will take, and refuses the profile once that is too much. */
-  void reserve(long bytes) throws ProfileFormatException {
-    memoryBytes += bytes;
-    if (memoryBytes + (long) locationSlots.size() * ENTRY_BYTES > MAX_MEMORY_BYTES) {
-      throw ProfileFormatException.tooLarge("1 GiB in memory");
-    }
+  ProfileAssembler(PprofParts parts) throws ProfileFormatException {
+    this.parts = parts;
+    ordinalOfColumn = resolveTypes(types);
+    List<Frame> resolved = new ArrayList<>();
+    firstFrameOfSlot = resolveFrames(resolved);
+    frames = Collections.unmodifiableList(resolved);
   }
 
-  void addType(Pprof.ValueType type) throws ProfileFormatException {
-    if (typeNames.size() == 64) {
-      throw ProfileFormatException.tooLarge("64 sample types");
-    }
-    typeNames.add(type.getType());
-  }
-
-  void addSample(SampleFields sample) throws ProfileFormatException {
-    samples.add(pendingOf(sample));
-  }
-
-  private Pending pendingOf(SampleFields sample) throws ProfileFormatException {
-    int[] slots = new int[sample.locationIds.size()];
-    long[] values = sample.values.toArray();
-    long[] labels = sample.labels.toArray();
-    reserve(ROW_BYTES + 4L * slots.length + 8L * (values.length + labels.length));
-    for (int i = 0; i < slots.length; i++) {
-      slots[i] = locationSlots.slotOf(sample.locationIds.get(i));
-    }
-    return new Pending(slots, values, labels);
-  }
-
-  void addLocation(Pprof.Location location) throws ProfileFormatException {
-    reserve(ROW_BYTES + 2L * ENTRY_BYTES * location.getLineCount());
-    locations.put(locationSlots.slotOf(location.getId()), location);
-  }
-
-  void addFunction(Pprof.Function function) throws ProfileFormatException {
-    reserve(2 * ENTRY_BYTES);
-    functions.put(function.getId(), function);
-  }
-
-  void addString(String string) throws ProfileFormatException {
-    reserve(ENTRY_BYTES + string.length());
-    strings.add(string);
-  }
-
-  void addComment(long stringIndex) throws ProfileFormatException {
-    if (comments.size() == 100_000) {
-      throw ProfileFormatException.tooLarge("100,000 comments");
-    }
-    comments.add(stringIndex);
-  }
-
-  void setTimeNanos(long timeNanos) {
-    this.timeNanos = timeNanos;
-  }
-
-  void setDurationNanos(long durationNanos) {
-    this.durationNanos = Math.max(0, durationNanos);
-  }
-
-  void setPeriod(long period) {
-    this.period = Math.max(0, period);
-  }
-
+  /**
+   * Lets go of each sample as it becomes a row, so that the two are never all in memory at once.
+   */
   Profile assemble() throws ProfileFormatException {
-    Tables tables = new Tables();
-    List<Row> rows = new ArrayList<>(samples.size());
-    for (int i = 0; i < samples.size(); i++) {
-      rows.add(tables.rowOf(Objects.requireNonNull(samples.set(i, null))));
+    List<Row> rows = new ArrayList<>(parts.samples.size());
+    for (int i = 0; i < parts.samples.size(); i++) {
+      rows.add(rowOf(Objects.requireNonNull(parts.samples.set(i, null))));
     }
-    return tables.profileOf(rows);
+    Instant time = Instant.ofEpochSecond(0, parts.timeNanos);
+    Duration duration = Duration.ofNanos(parts.durationNanos);
+    return new Profile(types, frames, rows, parts.period, time, duration, strings(parts.comments));
   }
 
-  /** Everything but the samples, joined up. Made once all of it has been read. */
-  final class Tables {
-    private final List<SampleType> types = new ArrayList<>();
-    private final int[] ordinalOfColumn;
-    private final List<Frame> frames;
-    private final int[] firstFrameOfSlot;
-
-    Tables() throws ProfileFormatException {
-      ordinalOfColumn = resolveTypes(types);
-      List<Frame> resolved = new ArrayList<>();
-      firstFrameOfSlot = resolveFrames(resolved);
-      frames = Collections.unmodifiableList(resolved);
+  /** Makes a row that is not kept, and so does not count against the limit on memory. */
+  Row passingRowOf(SampleFields sample) throws ProfileFormatException {
+    long reserved = parts.reserved();
+    PprofParts.Pending pending = parts.pendingOf(sample);
+    if (parts.locationSlots.size() >= firstFrameOfSlot.length) {
+      throw missingLocation();
     }
+    Row row = rowOf(pending);
+    parts.releaseTo(reserved);
+    return row;
+  }
 
-    /** Makes a row that is not kept, and so does not count against the limit on memory. */
-    Row passingRowOf(SampleFields sample) throws ProfileFormatException {
-      long reserved = memoryBytes;
-      Pending pending = pendingOf(sample);
-      if (locationSlots.size() >= firstFrameOfSlot.length) {
-        throw missingLocation();
-      }
-      Row row = rowOf(pending);
-      memoryBytes = reserved;
-      return row;
-    }
-
-    Profile profileOf(List<Row> rows) throws ProfileFormatException {
-      Instant time = Instant.ofEpochSecond(0, timeNanos);
-      return new Profile(
-          types, frames, rows, period, time, Duration.ofNanos(durationNanos), strings(comments));
-    }
-
-    private Row rowOf(Pending sample) throws ProfileFormatException {
-      int[] stack = stackOf(sample.locationSlots, firstFrameOfSlot);
-      long[] values = valuesOf(sample.values, ordinalOfColumn);
-      return new Row(frames, stack, values, labelsOf(sample.labels, values));
-    }
+  private Row rowOf(PprofParts.Pending sample) throws ProfileFormatException {
+    int[] stack = stackOf(sample.locationSlots(), firstFrameOfSlot);
+    long[] values = valuesOf(sample.values(), ordinalOfColumn);
+    return new Row(frames, stack, values, labelsOf(sample.labels(), values));
   }
 
   private static ProfileFormatException missingLocation() {
@@ -156,10 +67,10 @@ final class ProfileAssembler {
 
   /** Fills {@code types}, and returns each column's ordinal, or -1 for a type unknown to us. */
   private int[] resolveTypes(List<SampleType> types) throws ProfileFormatException {
-    if (typeNames.isEmpty()) {
+    if (parts.typeNames.isEmpty()) {
       throw ProfileFormatException.damaged("no sample types");
     }
-    List<String> names = strings(typeNames);
+    List<String> names = strings(parts.typeNames);
     int[] ordinals = new int[names.size()];
     for (int column = 0; column < ordinals.length; column++) {
       SampleType type = SampleType.withId(names.get(column)).orElse(null);
@@ -182,15 +93,15 @@ final class ProfileAssembler {
    * are those from {@code result[s]} up to {@code result[s + 1]}.
    */
   private int[] resolveFrames(List<Frame> frames) throws ProfileFormatException {
-    int[] firstFrame = new int[locationSlots.size() + 1];
-    for (int slot = 0; slot < locationSlots.size(); slot++) {
-      Pprof.Location location = locations.get(slot);
+    int[] firstFrame = new int[parts.locationSlots.size() + 1];
+    for (int slot = 0; slot < parts.locationSlots.size(); slot++) {
+      Pprof.Location location = parts.locations.get(slot);
       if (location == null) {
         throw missingLocation();
       }
       long address = location.getAddress();
       for (Pprof.Line line : location.getLineList()) {
-        Pprof.Function function = functions.get(line.getFunctionId());
+        Pprof.Function function = parts.functions.get(line.getFunctionId());
         if (function == null) {
           throw ProfileFormatException.damaged("a location refers to a function that is missing");
         }
@@ -224,7 +135,7 @@ final class ProfileAssembler {
     for (int slot : slots) {
       depth += firstFrame[slot + 1] - firstFrame[slot];
     }
-    reserve(4 * (depth - slots.length));
+    parts.reserve(4 * (depth - slots.length));
     int[] stack = new int[(int) depth];
     int level = 0;
     for (int slot : slots) {
@@ -253,7 +164,7 @@ final class ProfileAssembler {
     String thread = null;
     String path = null;
     long objectBytes = meanObjectBytes(values);
-    long rate = period;
+    long rate = parts.period;
     long age = Row.ABSENT;
     long threadId = Row.ABSENT;
     for (int i = 0; i < labels.length; i += LABEL_WORDS) {
@@ -290,9 +201,9 @@ final class ProfileAssembler {
   }
 
   private String string(long index) throws ProfileFormatException {
-    if (index < 0 || index >= strings.size()) {
+    if (index < 0 || index >= parts.strings.size()) {
       throw ProfileFormatException.damaged("a name is missing; the file may be cut short");
     }
-    return strings.get((int) index);
+    return parts.strings.get((int) index);
   }
 }

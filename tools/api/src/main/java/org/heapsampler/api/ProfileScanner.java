@@ -4,7 +4,6 @@ package org.heapsampler.api;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.util.List;
 import java.util.function.Consumer;
 
 /**
@@ -13,7 +12,7 @@ import java.util.function.Consumer;
  */
 public final class ProfileScanner {
   private final byte[] bytes;
-  private final ProfileAssembler.Tables tables;
+  private final ProfileAssembler tables;
   private final Profile header;
 
   /**
@@ -24,7 +23,7 @@ public final class ProfileScanner {
   public ProfileScanner(byte[] bytes) throws IOException {
     this.bytes = bytes;
     this.tables = ProfileInput.read(new ByteArrayInputStream(bytes), PprofDecoder::readTables);
-    this.header = tables.profileOf(List.of());
+    this.header = tables.assemble();
   }
 
   /** Returns the profile without its rows. */

@@ -1,7 +1,13 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 
-/** Controls recordings in this JVM or another, and gives their profiles as Java objects. */
+/**
+ * Controls recordings in this JVM or another, and gives their profiles as Java objects.
+ *
+ * <p>{@link HeapSampler} starts a {@link Recording}, whose commands go to the JVM through JMX or
+ * the attach socket. What comes back is a pprof file. {@link Profile} reads one whole, {@link
+ * ProfileScanner} reads it a {@link Row} at a time, and {@link ProfileWriter} writes one.
+ */
 @NullMarked
 package org.heapsampler.api;
 
