@@ -10,7 +10,10 @@ import org.heapsampler.api.Profile;
 public final class Caveats {
   private Caveats() {}
 
-  /** Returns whole sentences about the latest profile of each recording; usually none. */
+  /**
+   * Returns whole sentences about the latest profile of each recording, and about a heap that ran
+   * out before it; usually none.
+   */
   public static List<String> of(List<Profile> profiles) {
     List<String> notes = new ArrayList<>();
     for (Profile profile : Recordings.of(profiles).latest()) {
@@ -29,6 +32,8 @@ public final class Caveats {
           .comment("paths")
           .filter(outcome -> !outcome.equals("complete"))
           .ifPresent(outcome -> notes.add("Paths from the roots: " + outcome + "."));
+    }
+    for (Profile profile : profiles) {
       profile
           .comment("failed_allocation_class")
           .ifPresent(name -> notes.add(failure(profile, name)));

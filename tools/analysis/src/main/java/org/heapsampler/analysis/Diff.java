@@ -69,7 +69,8 @@ public record Diff(Entry total, List<Entry> entries) {
     grouping.requireLabel(from);
     grouping.requireLabel(to);
     Map<String, Tally> tallies = tally(from, to, type, grouping);
-    if (grouping == Grouping.CALLER || grouping == Grouping.LINE) {
+    boolean mayBeEdited = from.stream().anyMatch(old -> sameRecording(old, to).isEmpty());
+    if (mayBeEdited && (grouping == Grouping.CALLER || grouping == Grouping.LINE)) {
       tallies = joinMovedLines(tallies);
     }
 

@@ -3,7 +3,6 @@
 package org.heapsampler.analysis;
 
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,10 +10,14 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.heapsampler.api.Profile;
 import org.heapsampler.api.SampleType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sorts profiles by the recording they were taken of. A later profile includes all that an earlier
  * one counted, so only the latest may go into a sum.
+ *
+ * <p>A recording whose JVM died of an {@code OutOfMemoryError} ends with the profile of that
+ * moment: by the exit, the error has often dropped what filled the heap.
  */
 public final class Recordings {
   private final boolean keepsSeries;
@@ -24,7 +27,7 @@ public final class Recordings {
     this.keepsSeries = keepsSeries;
   }
 
-  /** Returns an empty set that keeps only the latest profile of each recording. */
+  /** Returns an empty set that keeps only what a sum needs. */
   public static Recordings keepingLatest() {
     return new Recordings(false);
   }
@@ -52,15 +55,23 @@ public final class Recordings {
     Instant latest = series.lastKey();
     Instant superseded = latest.equals(profile.time()) ? series.lowerKey(latest) : profile.time();
     if (superseded != null) {
-      series.computeIfPresent(superseded, (time, old) -> keepsSeries ? liveRows(old) : null);
+      series.computeIfPresent(superseded, (time, old) -> remainsOf(old));
     }
   }
 
-  /** The out-of-memory profile stays whole, since it is judged in place of the one at exit. */
-  private static Profile liveRows(Profile profile) {
-    return profile.comments("trigger").contains("oom")
-        ? profile
-        : profile.filter(row -> row.ageMillis().isPresent());
+  private @Nullable Profile remainsOf(Profile superseded) {
+    if (ranOutOfMemory(superseded)) {
+      return superseded;
+    }
+    return keepsSeries ? superseded.filter(row -> row.ageMillis().isPresent()) : null;
+  }
+
+  static boolean ranOutOfMemory(Profile profile) {
+    return profile.comments("trigger").contains("oom");
+  }
+
+  static boolean exited(Profile profile) {
+    return profile.comments("trigger").contains("exit");
   }
 
   /** Returns all profiles that were kept. */
@@ -74,9 +85,20 @@ public final class Recordings {
 
   /** Returns each recording's profiles, oldest first. */
   List<List<Profile>> series() {
-    List<List<Profile>> all = new ArrayList<>();
-    byRecording.values().forEach(series -> all.add(List.copyOf(series.values())));
-    return all;
+    return byRecording.values().stream().map(Recordings::untilFatalError).toList();
+  }
+
+  /** A program that allocated a tenth more after the error has survived it. */
+  private static List<Profile> untilFatalError(NavigableMap<Instant, Profile> series) {
+    Profile last = series.lastEntry().getValue();
+    for (Profile profile : series.values()) {
+      if (ranOutOfMemory(profile)
+          && exited(last)
+          && last.total(SampleType.ALLOC_SPACE) <= 1.1 * profile.total(SampleType.ALLOC_SPACE)) {
+        return List.copyOf(series.headMap(profile.time(), true).values());
+      }
+    }
+    return List.copyOf(series.values());
   }
 
   /** Returns the latest profile of each recording; each must have the type. */

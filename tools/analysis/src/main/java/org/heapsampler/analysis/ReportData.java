@@ -21,7 +21,7 @@ final class ReportData {
   private static final int SUSPECTS = 30;
   private static final int CHART_SITES = 6;
   private static final List<String> FACTS =
-      List.of("pid", "jvm", "collector", "heap_used", "heap_max", "resident_size", "samples");
+      List.of("pid", "collector", "heap_used", "heap_max", "resident_size");
 
   private final Recordings recordings;
   private final List<Profile> latest;
@@ -43,7 +43,7 @@ final class ReportData {
     JsonObject json = new JsonObject();
     json.addProperty("title", title);
     json.add("recordings", Json.array(latest, TABLE_ROWS, ReportData::facts));
-    json.add("caveats", Json.strings(Caveats.of(latest)));
+    json.add("caveats", Json.strings(Caveats.of(recordings.profiles())));
     json.add("leaks", leaks());
     json.add("types", Json.array(types, types.size(), this::tables));
     json.add("classes", classes());

@@ -122,8 +122,8 @@ function rankingColumns(type, title) {
 
 function showChanges(type) {
   const format = formatOf(type);
-  const style = (row) => (!row.significant ? "muted" : row.value > 0 ? "grew" : "shrank");
   const verdict = (row) => (!row.significant ? "noise" : row.value > 0 ? "grew" : "shrank");
+  const style = (row) => (row.significant ? verdict(row) : "muted");
   const { before, after, value, margin } = type.change;
   showTable(
     "changes",

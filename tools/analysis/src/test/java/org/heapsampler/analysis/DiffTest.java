@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.heapsampler.api.SampleType.INUSE_SPACE;
 
 import java.io.IOException;
-import java.util.Random;
+import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 
 class DiffTest {
@@ -23,6 +23,13 @@ class DiffTest {
 
     assertThat(diff.entries())
         .containsExactly(new Diff.Entry("App.work", 570 * 1024, 570 * 1024, 0));
+  }
+
+  @Test
+  void linesOfOneRecordingCannotHaveMoved() throws IOException {
+    Diff diff =
+        diff(new ProfileSketch("1", 0).site(10, 500), new ProfileSketch("1", 0).site(12, 500));
+    assertThat(diff.entries()).map(Diff.Entry::change).containsExactly(-500 * 1024L, 500 * 1024L);
   }
 
   @Test
@@ -49,7 +56,7 @@ class DiffTest {
   /** Plain 95% margins would raise about 15 alarms in each of these comparisons. */
   @Test
   void manySitesRaiseNoMoreFalseAlarmsThanFew() throws IOException {
-    Random random = new Random(1);
+    SplittableRandom random = new SplittableRandom(1);
     int alarms = 0;
     for (int comparison = 0; comparison < 50; comparison++) {
       Diff diff = diff(sampled("1", random), sampled("2", random));
@@ -58,7 +65,7 @@ class DiffTest {
     assertThat(alarms).isLessThanOrEqualTo(2);
   }
 
-  private static ProfileSketch sampled(String id, Random random) {
+  private static ProfileSketch sampled(String id, SplittableRandom random) {
     double chance = -Math.expm1(-1024.0 / 8192);
     ProfileSketch sketch = new ProfileSketch(id, 8192);
     for (int line = 1; line <= 500; line++) {

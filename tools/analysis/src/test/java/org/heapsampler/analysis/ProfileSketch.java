@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.analysis;
 
+import static org.heapsampler.api.SampleType.ALLOC_SPACE;
 import static org.heapsampler.api.SampleType.INUSE_OBJECTS;
 import static org.heapsampler.api.SampleType.INUSE_SPACE;
 import static org.heapsampler.api.SampleType.REACHABLE_SPACE;
@@ -20,9 +21,14 @@ final class ProfileSketch {
   ProfileSketch(String recordingId, long rate) {
     this.rate = rate;
     profile.setPeriod(rate).addComment(string("recording_id: " + recordingId));
-    for (SampleType type : List.of(INUSE_OBJECTS, INUSE_SPACE, REACHABLE_SPACE)) {
+    for (SampleType type : List.of(INUSE_OBJECTS, INUSE_SPACE, REACHABLE_SPACE, ALLOC_SPACE)) {
       profile.addSampleType(Pprof.ValueType.newBuilder().setType(string(type.id())));
     }
+  }
+
+  ProfileSketch taken(long second, String trigger) {
+    profile.setTimeNanos(second * 1_000_000_000);
+    return comment("trigger: " + trigger);
   }
 
   ProfileSketch comment(String comment) {
@@ -54,7 +60,7 @@ final class ProfileSketch {
         .addSample(
             Pprof.Sample.newBuilder()
                 .addLocationId(id)
-                .addAllValue(List.of(objects, 1024 * objects, 1024 * objects))
+                .addAllValue(List.of(objects, 1024 * objects, 1024 * objects, 1024 * objects))
                 .addLabel(label("bytes").setNum(1024))
                 .addLabel(label("rate").setNum(rate))
                 .addLabel(label("class").setStr(string(className)))
