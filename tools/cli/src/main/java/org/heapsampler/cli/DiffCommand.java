@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.heapsampler.analysis.Caveats;
 import org.heapsampler.analysis.Diff;
 import org.heapsampler.analysis.Json;
@@ -47,14 +48,16 @@ final class DiffCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     List<Profile> from = Inputs.latest(List.of(before));
     List<Profile> to = Inputs.latest(List.of(after));
-    SampleType type = grouping.type(to);
+    List<Profile> both = Stream.concat(from.stream(), to.stream()).toList();
+    SampleType type = grouping.type(both);
     Diff diff = Diff.of(from, to, type, grouping.by);
     if (listing.json) {
       console.print(Json.array(diff.entries(), listing.limit(), Json::of));
     } else {
       console.print(Text.diff(diff, type, grouping.by, listing.limit()));
     }
-    console.notes(Caveats.of(to));
+    Caveats.of(from).forEach(caveat -> console.note("Before: " + caveat));
+    Caveats.of(to).forEach(caveat -> console.note("After: " + caveat));
     if (diff.hasTooFewSamples()) {
       console.note(
           "There are too few samples to tell a change of 10% in "

@@ -21,7 +21,7 @@ final class Inputs {
 
   private Inputs() {}
 
-  /** Returns the latest profile of each recording. */
+  /** Returns the profiles that a sum needs: as a rule, the latest of each recording. */
   static List<Profile> latest(List<Path> paths) throws IOException {
     return read(paths, Recordings.keepingLatest());
   }
@@ -53,7 +53,8 @@ final class Inputs {
       }
     }
     if (!found) {
-      throw new IOException(folder + ": the folder has no profiles (*.pb.gz, *.pb or *.pprof)");
+      throw new IOException(
+          folder + ": the folder has no profiles (*.pb.gz, *.pb, *.pprof or *.prof)");
     }
   }
 

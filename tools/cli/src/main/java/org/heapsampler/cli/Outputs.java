@@ -10,13 +10,15 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 
-/** Writes files whole or not at all. */
+/** Writes files whole or not at all. A symbolic link is followed, as the JVM does, not replaced. */
 final class Outputs {
   /** As the JVM writes a profile. */
   static final String PRIVATE = "rw-------";
 
   /** Whatever the user's umask allows. */
   static final String ORDINARY = "rw-rw-rw-";
+
+  private static final int MAX_LINKS = 40;
 
   private Outputs() {}
 
@@ -25,28 +27,48 @@ final class Outputs {
     if (Files.exists(file) && !Files.isRegularFile(file)) {
       throw new IOException("cannot write " + file + ": it is not a regular file");
     }
-    Files.delete(temporaryBeside(file, PRIVATE));
+    Files.delete(temporaryBeside(behindLinks(file), PRIVATE));
   }
 
   static void write(Path file, byte[] content, String permissions) throws IOException {
     prepare(file);
-    Path temporary = temporaryBeside(file, permissions);
+    Path target = behindLinks(file);
+    Path temporary = temporaryBeside(target, permissions);
     try {
       Files.write(temporary, content);
-      Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
+      Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       Files.deleteIfExists(temporary);
       throw cannotWrite(file, e);
     }
   }
 
-  static Path folderOf(Path file) {
-    return file.toAbsolutePath().resolveSibling("");
+  /** Gives a profile its final name, in the same folder. */
+  static void rename(Path profile, Path name) throws IOException {
+    if (Files.isSymbolicLink(name)) {
+      // The link may lead to another file system, which no rename reaches.
+      write(name, Files.readAllBytes(profile), PRIVATE);
+      Files.delete(profile);
+    } else {
+      Files.move(profile, name, StandardCopyOption.ATOMIC_MOVE);
+    }
+  }
+
+  /** Unlike {@code toRealPath}, this also follows a link to a file that does not exist yet. */
+  private static Path behindLinks(Path file) throws IOException {
+    Path target = file;
+    for (int links = 0; Files.isSymbolicLink(target); links++) {
+      if (links == MAX_LINKS) {
+        throw new IOException("cannot write " + file + ": its symbolic links form a loop");
+      }
+      target = target.resolveSibling(Files.readSymbolicLink(target));
+    }
+    return target;
   }
 
   private static Path temporaryBeside(Path file, String permissions) throws IOException {
     try {
-      Path folder = folderOf(file);
+      Path folder = file.toAbsolutePath().resolveSibling("");
       if (!Files.isDirectory(folder)) {
         Files.createDirectories(folder);
       }

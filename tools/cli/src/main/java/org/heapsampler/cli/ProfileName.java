@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 record ProfileName(Path folder, String pattern) {
   private static final String DEFAULT = "heap-%p-%t.pb.gz";
   private static final Pattern PLACEHOLDER = Pattern.compile("%[pt%]");
-  private static final Pattern EXTENSION = Pattern.compile("(\\.pb|\\.pprof)?(\\.gz)?$");
+  private static final Pattern EXTENSION = Pattern.compile("(\\.pb|\\.pprof|\\.prof)?(\\.gz)?$");
 
   static ProfileName parse(String text) {
     Path path = Path.of(text);

@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.TimeUnit;
 import org.heapsampler.analysis.Units;
 import org.heapsampler.api.DumpOptions;
 import org.heapsampler.api.HeapSampler;
@@ -16,7 +15,6 @@ import org.heapsampler.api.HeapSamplerException;
 import org.heapsampler.api.Profile;
 import org.heapsampler.api.Recording;
 import org.heapsampler.api.RecordingOptions;
-import org.heapsampler.api.RecordingStatus;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -64,11 +62,13 @@ final class RecordCommand implements Callable<Integer> {
               + " for "
               + Units.millis(length.toMillis())
               + ". Ctrl-C ends it early.");
-      await(recording, interruption);
+      new Progress(console, length).show(recording, interruption);
       recording.stop();
       console.note(
           sampling.paths ? "Collecting garbage and finding paths..." : "Collecting garbage...");
-      profile = recording.dump(DumpOptions.defaults().paths(sampling.paths));
+      profile =
+          recording.dump(
+              DumpOptions.defaults().paths(sampling.paths).pathsLimit(sampling.pathsLimit));
       file = name.file(Long.toString(pid), Instant.now());
       Outputs.write(file, profile, Outputs.PRIVATE);
     } catch (HeapSamplerException e) {
@@ -84,34 +84,5 @@ final class RecordCommand implements Callable<Integer> {
     console.print(Text.summary(List.of(Profile.read(profile))));
     console.print(List.of("Wrote " + file.toAbsolutePath().normalize()));
     return ExitCode.OK;
-  }
-
-  /** Shows progress until the time is up: each second on a terminal, else ten times in all. */
-  @SuppressWarnings("SystemConsoleNull") // From Java 25 it is again null without a terminal.
-  private void await(Recording recording, Interruption interruption) throws InterruptedException {
-    boolean terminal = System.console() != null;
-    long total = length.toMillis();
-    long pause = terminal ? 1000 : Math.max(500, Math.min(total / 10, 10_000));
-    long start = System.nanoTime();
-    long elapsed = 0;
-    while (elapsed < total && !interruption.await(Math.min(pause, total - elapsed))) {
-      RecordingStatus status = recording.status();
-      elapsed = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
-      String progress =
-          "%s of %s: %s samples, %s not yet collected"
-              .formatted(
-                  Units.millis(Math.min(elapsed, total)),
-                  Units.millis(total),
-                  Units.count(status.samples()),
-                  Units.count(status.liveSamples()));
-      if (terminal) {
-        console.passingNote(progress);
-      } else {
-        console.note(progress);
-      }
-    }
-    if (terminal) {
-      console.passingNote("");
-    }
   }
 }

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.heapsampler.api.Profile;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -61,10 +60,11 @@ final class RunCommand implements Callable<Integer> {
   private int plan(RunFiles files) throws IOException {
     String file = files.prepare();
     String options =
-        "name=run,rate=%d,paths=%b,threads=%b,interval=%dms,file=%s"
+        "name=run,rate=%d,paths=%b,pathslimit=%dms,threads=%b,interval=%dms,file=%s"
             .formatted(
                 sampling.rate,
                 sampling.paths,
+                sampling.pathsLimit.toMillis(),
                 sampling.threads,
                 Math.max(10, saveEvery.toMillis()),
                 file);
@@ -84,9 +84,7 @@ final class RunCommand implements Callable<Integer> {
       }
       return;
     }
-    List<Profile> profiles =
-        written.stream().filter(RunFiles.Written::telling).map(RunFiles.Written::profile).toList();
-    console.notes(Text.summary(profiles));
+    console.notes(Text.summary(written.stream().map(RunFiles.Written::profile).toList()));
     for (RunFiles.Written one : written) {
       boolean unfinished = one.profile().comments("trigger").contains("interval");
       console.note(

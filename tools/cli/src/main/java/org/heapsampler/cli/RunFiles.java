@@ -3,9 +3,7 @@
 package org.heapsampler.cli;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,12 +20,8 @@ final class RunFiles {
   private final ProfileName name;
   private final String prefix;
 
-  /**
-   * One profile, under its final name.
-   *
-   * @param telling false for the exit profile of a JVM that ran out of memory before
-   */
-  record Written(Path file, Profile profile, boolean telling) {}
+  /** One profile, under its final name. */
+  record Written(Path file, Profile profile) {}
 
   RunFiles(ProfileName name, String runId) {
     this.name = name;
@@ -64,8 +58,8 @@ final class RunFiles {
         boolean oom = file.toString().endsWith(".oom.pb.gz");
         Path renamed =
             (oom ? target.withSuffix(".oom") : target).file(jvm.getKey(), profile.time());
-        Files.move(file, renamed, StandardCopyOption.ATOMIC_MOVE);
-        written.add(new Written(renamed, profile, oom || jvm.getValue().size() == 1));
+        Outputs.rename(file, renamed);
+        written.add(new Written(renamed, profile));
       }
     }
     return written;

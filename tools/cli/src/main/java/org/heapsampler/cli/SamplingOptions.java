@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.cli;
 
+import java.time.Duration;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 
@@ -17,6 +18,12 @@ final class SamplingOptions {
 
   @Option(names = "--paths", description = "Find what keeps objects alive. Pauses the JVM once.")
   boolean paths;
+
+  @Option(
+      names = "--paths-limit",
+      paramLabel = "TIME",
+      description = "The longest pause for --paths. Default: 5s.")
+  Duration pathsLimit = Duration.ofSeconds(5);
 
   @Option(names = "--threads", description = "Note each sample's thread, for `top --by thread`.")
   boolean threads;

@@ -137,32 +137,13 @@ final class Text {
   static List<String> leaks(Leaks leaks, int limit) {
     List<Suspect> suspects = leaks.suspects();
     List<String> lines = new ArrayList<>();
+    boolean severalJvms = suspects.stream().map(Suspect::pid).distinct().count() > 1;
     int rank = 0;
     for (Suspect suspect : first(suspects, limit)) {
-      lines.add(
-          "%d. %s leak: %s of %s"
-              .formatted(
-                  ++rank,
-                  suspect.strong() ? "Likely" : "Possible",
-                  estimate(INUSE_SPACE, suspect.reachable()),
-                  String.join(", ", first(suspect.classes(), 3))));
-      lines.add("   allocated at  " + suspect.site());
-      suspect.stack().stream()
-          .map(Frame::toString)
-          .dropWhile(frame -> !frame.equals(suspect.site()))
-          .skip(1)
-          .limit(CALLERS_SHOWN)
-          .forEach(frame -> lines.add("     called by   " + frame));
-      suspect
-          .holder()
-          .ifPresent(
-              holder -> {
-                lines.add("   held by       " + holder.field());
-                lines.add(
-                    "     path        "
-                        + PACKAGE.matcher(String.join(" -> ", holder.path())).replaceAll(""));
-              });
-      suspect.evidence().forEach(reason -> lines.add("   evidence      " + reason));
+      lines.addAll(suspect(++rank, suspect));
+      if (severalJvms) {
+        suspect.pid().ifPresent(pid -> lines.add("   in JVM        " + pid));
+      }
       lines.add("");
     }
     addRest(lines, suspects, limit, INUSE_SPACE, suspect -> suspect.reachable().value());
@@ -173,6 +154,35 @@ final class Text {
     if (!suspects.isEmpty() && suspects.stream().allMatch(suspect -> suspect.holder().isEmpty())) {
       lines.add("Record with --paths to see what keeps the objects alive.");
     }
+    return lines;
+  }
+
+  private static List<String> suspect(int rank, Suspect suspect) {
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "%d. %s leak: %s of %s"
+            .formatted(
+                rank,
+                suspect.strong() ? "Likely" : "Possible",
+                estimate(INUSE_SPACE, suspect.reachable()),
+                String.join(", ", first(suspect.classes(), 3))));
+    lines.add("   allocated at  " + suspect.site());
+    suspect.stack().stream()
+        .map(Frame::toString)
+        .dropWhile(frame -> !frame.equals(suspect.site()))
+        .skip(1)
+        .limit(CALLERS_SHOWN)
+        .forEach(frame -> lines.add("     called by   " + frame));
+    suspect
+        .holder()
+        .ifPresent(
+            holder -> {
+              lines.add("   held by       " + holder.field());
+              lines.add(
+                  "     path        "
+                      + PACKAGE.matcher(String.join(" -> ", holder.path())).replaceAll(""));
+            });
+    suspect.evidence().forEach(reason -> lines.add("   evidence      " + reason));
     return lines;
   }
 
