@@ -84,6 +84,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- The tests are too short to repay the optimising compiler. -->
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
             <heapsampler.stockJdk>${heapsampler.stockJdk}</heapsampler.stockJdk>
             <heapsampler.version>${project.version}</heapsampler.version>

@@ -7,8 +7,6 @@ import static org.heapsampler.api.SampleType.ALLOC_SPACE;
 
 import com.google.gson.JsonObject;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -16,7 +14,6 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import java.util.zip.GZIPInputStream;
 import org.heapsampler.api.Profile;
 import org.heapsampler.cli.programs.KnownTruth;
 import org.heapsampler.pprof.Pprof;
@@ -65,10 +62,7 @@ class KnownTruthTest {
 
   @Test
   void generatedParserAloneFindsTheTrueValuesAndNames() throws IOException {
-    Pprof.Profile profile;
-    try (InputStream in = new GZIPInputStream(Files.newInputStream(fresh))) {
-      profile = Pprof.Profile.parseFrom(in); // Fails on any string that is not valid UTF-8.
-    }
+    Pprof.Profile profile = Tool.parse(fresh);
     Function<Long, String> string = index -> profile.getStringTable(index.intValue());
     Map<Long, String> functions = new HashMap<>();
     profile.getFunctionList().forEach(f -> functions.put(f.getId(), string.apply(f.getName())));
@@ -169,8 +163,12 @@ class KnownTruthTest {
     assertThat(
             Tool.call("top", fresh, fresh, folder, "--json").entry(SITE).get("value").getAsLong())
         .isEqualTo(KEPT * SIZE);
+    // By method, since the stored profile has the line numbers of its day.
     assertThat(
-            Tool.call("top", fresh, Tool.FORMAT_1, "--json").entry(SITE).get("value").getAsLong())
+            Tool.call("top", fresh, Tool.FORMAT_1, "--by", "method", "--json")
+                .entry(SITE)
+                .get("value")
+                .getAsLong())
         .isEqualTo(2 * KEPT * SIZE);
   }
 

@@ -13,43 +13,45 @@ import org.heapsampler.cli.programs.Shapes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LeaksTest {
+  /**
+   * No verdict here is left to chance: see {@link ShapeSeries}. Only the dead values of the weak
+   * map depend on when a collector runs, so that is the one innocent that may be accused.
+   */
   @ParameterizedTest
-  @ValueSource(strings = {"G1", "Z", "Parallel"})
-  void findsNineLeaksInTenAndAccusesAtMostOneInnocent(String collector, @TempDir Path folder)
-      throws Exception {
-    Running.finish(
-            Tool.java(
-                folder,
-                "-XX:+Use" + collector + "GC",
-                "-Xmx512m",
-                Tool.program(Shapes.class, folder, 6, "4k")))
-        .expect(0);
+  @CsvSource({"G1, 4096", "Z, 4096", "Parallel, 0"})
+  void findsNineLeaksInTenAndAccusesAtMostOneInnocent(
+      String collector, long rate, @TempDir Path folder) throws Exception {
+    Path sampled = new ShapeSeries(collector, folder).sample(rate, collector.hashCode(), folder);
+    checkSeries(sampled);
 
-    Result series = Tool.call("leaks", folder, "--json");
-    checkVerdicts(Shapes.LEAKS, series.json());
+    assertThat(Tool.call("top", sampled.resolve("8.pb"), "--by", "holder", "--json").json())
+        .map(Result::name)
+        .anyMatch(name -> name.endsWith("SlowConsumer.backlog"));
+    assertThat(Tool.call("leaks", sampled.resolve("8.pb")).expect(0).out())
+        .containsPattern(
+            "allocated at +\\S+Listeners.tick\\(Shapes.java:\\d+\\)\\n( +called by .*\\n)+ +held by +\\S+Listeners.listeners")
+        .contains("A cache that is still filling looks the same");
+  }
+
+  private static void checkSeries(Path folder) {
+    List<JsonObject> series = Tool.call("leaks", folder, "--json").json();
+    checkVerdicts(Shapes.LEAKS, series);
     // From one profile, a queue that is drained too slowly is the same as a sliding window.
     checkVerdicts(
         Shapes.LEAKS.stream().filter(leak -> !leak.field().endsWith("backlog")).toList(),
-        Tool.call("leaks", folder.resolve("8.pb.gz"), "--json").json());
+        Tool.call("leaks", folder.resolve("8.pb"), "--json").json());
 
     for (Shapes.Leak leak : Shapes.LEAKS) {
-      at(leak.allocator(), series.json())
+      at(leak.allocator(), series)
           .ifPresent(
               suspect ->
                   assertThat(suspect.get("holder").getAsString())
                       .as("%s", suspect.get("path"))
                       .endsWith(leak.field()));
     }
-    assertThat(Tool.call("top", folder, "--by", "holder", "--json").json())
-        .map(Result::name)
-        .anyMatch(name -> name.endsWith("SlowConsumer.backlog"));
-    assertThat(Tool.call("leaks", folder).expect(0).out())
-        .containsPattern(
-            "allocated at +\\S+Listeners.tick\\(Shapes.java:\\d+\\)\\n( +called by .*\\n)+ +held by +\\S+Listeners.listeners")
-        .contains("A cache that is still filling looks the same");
   }
 
   private static void checkVerdicts(List<Shapes.Leak> leaks, List<JsonObject> suspects) {
@@ -60,7 +62,7 @@ class LeaksTest {
     assertThat(Shapes.INNOCENT)
         .as("innocents that were accused, in %s", suspects)
         .filteredOn(shape -> at(shape, suspects).isPresent())
-        .hasSizeLessThanOrEqualTo(Shapes.INNOCENT.size() / 10);
+        .allMatch(shape -> shape.getSimpleName().equals("WeakKeys"));
   }
 
   private static Optional<JsonObject> at(Class<?> shape, List<JsonObject> suspects) {
@@ -71,7 +73,15 @@ class LeaksTest {
 
   @Test
   void saysWhenResidentMemoryGrowsAndTheHeapDoesNot(@TempDir Path folder) throws Exception {
-    Running.finish(Tool.java(folder, Tool.program(Child.class, "direct", folder))).expect(0);
+    // A heap that resized itself could explain the growth.
+    Running.finish(
+            Tool.java(
+                folder,
+                "-Xms32m",
+                "-Xmx32m",
+                "-XX:MaxDirectMemorySize=200m",
+                Tool.program(Child.class, "direct", folder)))
+        .expect(0);
 
     assertThat(Tool.call("leaks", folder).expect(0).out())
         .contains("Resident memory grew from", "direct buffers")

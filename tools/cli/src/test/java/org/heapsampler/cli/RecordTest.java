@@ -43,6 +43,7 @@ class RecordTest {
     return result.err();
   }
 
+  /** At this rate one array of the leak is enough: it escapes sampling once in e^62 times. */
   @Test
   void showsProgressWritesTheProfileAndLeavesNoRecording() throws Exception {
     try (Running target = serve();
@@ -52,8 +53,10 @@ class RecordTest {
                 "--for",
                 "1.5s",
                 "--rate",
-                "16k",
+                "64",
                 "--paths",
+                "--paths-limit",
+                "1h",
                 "--threads",
                 "-o",
                 "new/out.pb.gz")) {
@@ -92,7 +95,7 @@ class RecordTest {
   @Test
   void saysSoWhenTheJvmExitsMeanwhile() throws Exception {
     try (Running target = serve();
-        Running record = record(target, "--for", "20s")) {
+        Running record = record(target, "--for", "1h")) {
       record.awaitOutput("Recording process");
       Running.signal("KILL", target.pid());
 

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,9 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.zip.GZIPInputStream;
 import org.heapsampler.cli.programs.KnownTruth;
-import org.heapsampler.cli.programs.Shapes;
 import org.heapsampler.pprof.Pprof;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -42,10 +39,7 @@ class ReportTest {
 
   @BeforeAll
   static void start() throws Exception {
-    series = Files.createDirectory(folder.resolve("series"));
-    Running.finish(Tool.java(folder, "-Xmx512m", Tool.program(Shapes.class, series, 3, "8k")))
-        .expect(0);
-
+    series = new ShapeSeries("G1", folder).sample(8192, 1, folder.resolve("series"));
     ChromeOptions options =
         new ChromeOptions()
             .setBinary(onPath("chromium"))
@@ -61,7 +55,10 @@ class ReportTest {
     }
     browser =
         new ChromeDriver(
-            new ChromeDriverService.Builder().usingDriverExecutable(onPath("chromedriver")).build(),
+            new ChromeDriverService.Builder()
+                .usingDriverExecutable(onPath("chromedriver"))
+                .withTimeout(Running.PATIENCE)
+                .build(),
             options);
   }
 
@@ -109,12 +106,13 @@ class ReportTest {
   /** Waits until a frame is drawn with a share of the graph's width that passes. */
   private static WebElement frame(String name, Predicate<Double> share) throws Exception {
     String selector = "#graph g[name='" + name + "'] rect";
+    // One script finds and measures, since the graph may replace a frame between two calls.
+    String measure =
+        "const width = (s) => document.querySelector(s)?.getBoundingClientRect().width ?? 0;"
+            + "return width(arguments[0]) / width('#graph svg') || 0";
     Running.until(
         selector,
-        () ->
-            share.test(
-                (double) find(selector).getRect().getWidth()
-                    / find("#graph svg").getRect().getWidth()));
+        () -> share.test(((Number) browser.executeScript(measure, selector)).doubleValue()));
     return find(selector);
   }
 
@@ -180,7 +178,7 @@ class ReportTest {
 
   @Test
   void baseShowsWhatGrew() throws IOException {
-    open(series.resolve("8.pb.gz"), "--base", series.resolve("4.pb.gz"));
+    open(series.resolve("8.pb"), "--base", series.resolve("4.pb"));
 
     assertThat(texts("#changes tbody tr"))
         .anyMatch(row -> row.contains("Listeners.tick") && row.endsWith("grew"));
@@ -192,10 +190,7 @@ class ReportTest {
   void hostileNamesStayText() throws IOException {
     // A class's name cannot have a slash, but a thread's can, and it shows in a path.
     String closing = "</script><script>alert(1)</script>";
-    Pprof.Profile.Builder profile;
-    try (InputStream in = new GZIPInputStream(Files.newInputStream(Tool.FORMAT_1))) {
-      profile = Pprof.Profile.parseFrom(in).toBuilder();
-    }
+    Pprof.Profile.Builder profile = Tool.parse(Tool.FORMAT_1).toBuilder();
     for (int i = 0; i < profile.getStringTableCount(); i++) {
       profile.setStringTable(i, profile.getStringTable(i).replace("работник", closing));
     }

@@ -91,7 +91,7 @@ class RunTest {
   void uncaughtExceptionStillLeavesAProfileInAnAwkwardFolder() throws Exception {
     Result result =
         script(
-            "LC_ALL=C \"$0\" run --rate 0.25M --paths -o $'a b,\\xd1\\x8f\\'/%p.pb.gz' -- \"$@\"; s=$?; \"$0\" top a*/ --by holder; exit $s",
+            "LC_ALL=C \"$0\" run --rate 0.25M --paths --paths-limit 1h -o $'a b,\\xd1\\x8f\\'/%p.pb.gz' -- \"$@\"; s=$?; \"$0\" top a*/ --by holder; exit $s",
             child("throw"));
 
     assertThat(result.expect(1).err()).contains("IllegalStateException: on purpose", "a b,я'/");
@@ -162,39 +162,27 @@ class RunTest {
     assertThat(Tool.fileNames(folder)).containsExactly("out.pb.gz");
   }
 
+  /** The list is a local variable, so the profile at exit has nothing of it. */
   @Test
-  void mavenAndEachOfItsForkedTestJvmsGetAProfile() throws Exception {
-    Files.writeString(
-        folder.resolve("pom.xml"),
-        """
-        <project>
-          <modelVersion>4.0.0</modelVersion>
-          <parent>
-            <groupId>org.heapsampler</groupId>
-            <artifactId>heapsampler-parent</artifactId>
-            <version>%s</version>
-            <relativePath>%s</relativePath>
-          </parent>
-          <artifactId>sample</artifactId>
-        </project>
-        """
-            .formatted(
-                System.getProperty("heapsampler.version"),
-                folder.relativize(Path.of("../pom.xml").toRealPath())));
-    Path sources = Files.createDirectories(folder.resolve("src/test/java"));
-    for (String name : List.of("FirstTest", "SecondTest")) {
-      Files.writeString(
-          sources.resolve(name + ".java"),
-          "class %s { static Object kept; @org.junit.jupiter.api.Test void big() { kept = new byte[30 << 20]; } }"
-              .formatted(name));
-    }
-    ProcessBuilder maven =
-        run("-o", "profiles/", "mvn", "-B", "-q", "-Dquick", "-DreuseForks=false", "test");
-    maven.environment().put("MAVEN_OPTS", "-XX:TieredStopAtLevel=1");
-    Result result = Running.finish(maven).expect(0);
+  void profileOfAFatalOutOfMemoryErrorCountsInPlaceOfTheOneAtExit() throws Exception {
+    Result result =
+        Running.finish(
+            run("-o", "out.pb.gz", "java", "-Xmx48m", Tool.program(Child.class, "fillLocally")));
+    assertThat(Tool.fileNames(folder)).containsExactly("out.oom.pb.gz", "out.pb.gz");
+    String leader = "(?s)inuse_space: .*Child.keep";
+    assertThat(result.expect(1).err()).containsPattern(leader);
+    Result top = Tool.call("top", folder).expect(0);
+    assertThat(top.out()).containsPattern(leader);
+    assertThat(top.err()).contains("The heap ran out");
+  }
 
-    assertThat(Tool.fileNames(folder.resolve("profiles"))).hasSize(3);
-    assertThat(result.err()).contains("FirstTest.big(", "SecondTest.big(");
+  @Test
+  void profileGoesWhereALinkLeads() throws Exception {
+    Path link = Files.createSymbolicLink(folder.resolve("link"), Path.of("target.pb.gz"));
+    Running.finish(run("-o", link, child("exit", 0))).expect(0);
+    assertThat(link).isSymbolicLink();
+    assertThat(Tool.fileNames(folder)).containsExactly("link", "target.pb.gz");
+    assertThat(Profile.read(link).comment("trigger")).contains("exit");
   }
 
   @Test

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 
 /** A process whose output is collected. Closing it ends it and its children. */
 final class Running implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofMinutes(3);
+  static final Duration PATIENCE = Duration.ofMinutes(3);
 
   private final Process process;
   private final Path out;

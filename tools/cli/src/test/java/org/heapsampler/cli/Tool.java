@@ -3,6 +3,7 @@
 package org.heapsampler.cli;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,6 +11,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import org.heapsampler.pprof.Pprof;
 
 /** The command under test, in a JDK made of links to the built one and of this build's files. */
 final class Tool {
@@ -51,6 +54,22 @@ final class Tool {
 
   static ProcessBuilder java(Path folder, Object... args) {
     return process(folder, JDK.resolve("bin/java"), args);
+  }
+
+  /**
+   * Reads a profile with the generated parser alone, which refuses any string that is not UTF-8.
+   */
+  static Pprof.Profile parse(Path file) throws IOException {
+    try (InputStream in = new GZIPInputStream(Files.newInputStream(file))) {
+      return Pprof.Profile.parseFrom(in);
+    }
+  }
+
+  /** Runs lines of the manual, as a user does who has this JDK on the {@code PATH}. */
+  static ProcessBuilder shell(Path folder, String commands) {
+    ProcessBuilder shell = process(folder, "sh", "-ec", commands);
+    shell.environment().merge("PATH", JDK + "/bin", (path, bin) -> bin + ":" + path);
+    return shell;
   }
 
   static List<String> fileNames(Path folder) throws IOException {

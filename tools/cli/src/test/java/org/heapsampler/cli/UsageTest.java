@@ -66,6 +66,18 @@ class UsageTest {
   }
 
   @Test
+  void reportFollowsALinkAndRefusesALoop() throws IOException {
+    Path page = Files.writeString(folder.resolve("page.html"), "old");
+    Path link = Files.createSymbolicLink(folder.resolve("latest.html"), page);
+    Tool.call("report", Tool.FORMAT_1, "-o", link).expect(0);
+    assertThat(link).isSymbolicLink();
+    assertThat(Files.readString(page)).startsWith("<!DOCTYPE html>");
+
+    Path loop = Files.createSymbolicLink(folder.resolve("loop"), Path.of("loop"));
+    assertThat(Tool.call("report", Tool.FORMAT_1, "-o", loop).expect(1).err()).contains("a loop");
+  }
+
+  @Test
   void outputThatCannotBeWrittenIsAFailure() throws Exception {
     Result result =
         Running.finish(

@@ -7,40 +7,71 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.heapsampler.api.Profile;
+import org.heapsampler.api.Row;
+import org.heapsampler.api.SampleType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Does what docs/finding-a-leak.md says, and checks that the page shows what really comes out. */
 class WalkThroughTest {
-  private static final Pattern BLOCK = Pattern.compile("(?ms)^```(\\w+)\\n(.*?)^```$");
 
   @Test
   void pageFindsTheLeakAndItsFixEndsIt(@TempDir Path folder) throws Exception {
-    Matcher block = BLOCK.matcher(Files.readString(Tool.ROOT.resolve("docs/finding-a-leak.md")));
     String output = "";
     int checked = 0;
-    while (block.find()) {
-      switch (block.group(1)) {
-        case "java" -> Files.writeString(folder.resolve("Shop.java"), block.group(2));
-        case "sh" -> output = run(folder, block.group(2));
-        default -> {
-          assertThat(block.group(1)).isEqualTo("text");
-          assertThat(withoutFigures(output))
-              .containsSubsequence(withoutFigures(block.group(2)).split("\n", -1));
-          checked++;
-        }
+    for (Page.Block block : Page.WALK_THROUGH.blocks()) {
+      if (block.language().equals("java")) {
+        Files.writeString(folder.resolve("Shop.java"), block.text());
+      } else if (block.language().equals("text")) {
+        assertThat(withoutFigures(output))
+            .containsSubsequence(withoutFigures(block.text()).split("\n", -1));
+        checked++;
+      } else if (block.text().contains("-o before.pb.gz")) {
+        Running.until(
+            "a run of the shop that the machine does not stall",
+            () -> {
+              run(folder, block);
+              Profile profile = Profile.read(folder.resolve("before.pb.gz"));
+              return profile.comments("paths").contains("complete") && leakedEvenly(profile);
+            });
+      } else {
+        output = run(folder, block);
       }
     }
     assertThat(checked).isEqualTo(4);
     assertThat(folder.resolve("shop.html")).content(UTF_8).contains("Shop.timeouts");
   }
 
-  private static String run(Path folder, String commands) throws Exception {
-    ProcessBuilder shell = Tool.process(folder, "sh", "-ec", commands);
-    shell.environment().merge("PATH", Tool.JDK + "/bin", (path, bin) -> bin + ":" + path);
-    return Running.finish(shell).expect(0).out();
+  private static String run(Path folder, Page.Block commands) throws Exception {
+    return Running.finish(Tool.shell(folder, commands.text())).expect(0).out();
+  }
+
+  /**
+   * The verdict rests on real ages, and the page describes a steady leak. It is steady if each
+   * third of the time after start-up has a quarter to 45% of the tasks, and no tenth is empty; the
+   * verdict then follows with no chance left. Sampling alone moves a third's share by 1.7%.
+   */
+  private static boolean leakedEvenly(Profile profile) {
+    Instant collection = Instant.parse(profile.comment("last_whole_heap_collection").orElseThrow());
+    Duration window = profile.duration().minus(Duration.between(collection, profile.time()));
+    long[] tenths = new long[10];
+    for (Row row : profile.rows()) {
+      if (row.className().orElseThrow().endsWith("$ScheduledFutureTask")) {
+        long born = profile.duration().toMillis() - row.ageMillis().orElse(0);
+        int tenth = (int) (10 * born / window.toMillis());
+        tenths[Math.max(0, Math.min(tenth, 9))] += row.value(SampleType.REACHABLE_SPACE);
+      }
+    }
+    double all = Arrays.stream(tenths, 1, 10).sum();
+    return Arrays.stream(tenths, 1, 10).allMatch(bytes -> bytes > 0)
+        && IntStream.of(1, 4, 7)
+            .mapToDouble(first -> Arrays.stream(tenths, first, first + 3).sum() / all)
+            .allMatch(share -> share >= 0.25 && share <= 0.45);
   }
 
   /** Sizes, shares and times vary from run to run. Line numbers must not. */

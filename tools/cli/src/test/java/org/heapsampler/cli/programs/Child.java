@@ -22,8 +22,12 @@ public final class Child {
   private Child() {}
 
   private static void keep(int megabytes) {
+    keep(megabytes, kept);
+  }
+
+  private static void keep(int megabytes, List<Object> holder) {
     for (int i = 0; i < 16 * megabytes; i++) {
-      kept.add(new byte[64 * 1024]);
+      holder.add(new byte[64 * 1024]);
     }
   }
 
@@ -39,6 +43,7 @@ public final class Child {
         throw new IllegalStateException("on purpose");
       }
       case "fill" -> keep(1000);
+      case "fillLocally" -> keep(1000, new ArrayList<>());
       case "overreach" -> kept.add(new byte[1 << 30]);
       case "serve" -> serve();
       case "direct" -> leakOutsideTheHeap(Path.of(args[1]));
@@ -52,7 +57,10 @@ public final class Child {
     Thread leak =
         new Thread(
             () -> {
-              while (kept.size() < 100_000) {
+              while (true) {
+                if (kept.size() == 100_000) {
+                  kept.clear();
+                }
                 kept.add(new byte[4000]);
                 LockSupport.parkNanos(1_000_000);
               }
@@ -70,7 +78,7 @@ public final class Child {
     for (int i = 0; i < 6; i++) {
       keep(10);
       kept.clear();
-      Thread.sleep(50);
+
       Files.write(folder.resolve(i + ".pb.gz"), recording.dump(DumpOptions.defaults().gc(false)));
     }
   }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -101,6 +102,9 @@ public final class KnownTruth {
     System.gc();
     keep(allocator, RECENT, kept);
     recording.stop();
-    Files.write(Path.of(args[0]), recording.dump(DumpOptions.defaults().gc(false).paths(true)));
+    Thread.sleep(50); // Ages are known to a few milliseconds, and none may be 0.
+    DumpOptions options =
+        DumpOptions.defaults().gc(false).paths(true).pathsLimit(Duration.ofHours(1));
+    Files.write(Path.of(args[0]), recording.dump(options));
   }
 }

@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -23,7 +24,6 @@ import java.util.TreeMap;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.heapsampler.api.DumpOptions;
 import org.heapsampler.api.HeapSampler;
@@ -31,17 +31,20 @@ import org.heapsampler.api.Recording;
 import org.heapsampler.api.RecordingOptions;
 
 /**
- * Leaks and their look-alikes, side by side in one JVM. Usage: FOLDER SECONDS RATE. Dumps eight
- * times at even steps, the last time with paths.
+ * Leaks and their look-alikes, side by side in one JVM. Usage: FOLDER. Samples every allocation,
+ * and dumps eight times at even steps, the last time with paths. The thread is named for the tick
+ * in the middle of its current step, so that each row says when it was born however the JVM was
+ * scheduled.
  */
 @SuppressWarnings("UnusedVariable") // The fields exist to keep objects alive.
 public final class Shapes {
-  private static final int TICKS = 2000;
-  private static final int DUMPS = 8;
+  public static final int TICKS = 2000;
+  public static final int DUMPS = 8;
+  private static final int TICKS_IN_STEP = 25;
 
   static volatile Object sink;
 
-  /** Does a little work; the ticks are evenly spread over the run. */
+  /** Does a little work, {@link #TICKS} times. */
   interface Shape {
     void tick(int tick) throws Exception;
   }
@@ -436,11 +439,16 @@ public final class Shapes {
         Stream.concat(LEAKS.stream().map(Leak::shape), INNOCENT.stream()).toList()) {
       SERVICES.add((Shape) type.getDeclaredConstructor().newInstance());
     }
-    Recording recording = HeapSampler.inThisJvm().start(RecordingOptions.defaults().rate(args[2]));
-    long length = TimeUnit.SECONDS.toNanos(Long.parseLong(args[1]));
-    long start = System.nanoTime();
+    Thread thread = Thread.currentThread();
+    thread.setName("0");
+    Recording recording =
+        HeapSampler.inThisJvm()
+            .start(RecordingOptions.defaults().rate(0).threads(true).onlyThread(thread.getId()));
+    DumpOptions patient = DumpOptions.defaults().pathsLimit(Duration.ofHours(1));
     for (int tick = 1; tick <= TICKS; tick++) {
-      TimeUnit.NANOSECONDS.sleep(start + length * tick / TICKS - System.nanoTime());
+      if (tick % TICKS_IN_STEP == 1) {
+        thread.setName(Integer.toString(tick + TICKS_IN_STEP / 2));
+      }
       for (Shape shape : SERVICES) {
         shape.tick(tick);
       }
@@ -448,7 +456,7 @@ public final class Shapes {
         sink = null;
         Files.write(
             Path.of(args[0], tick / (TICKS / DUMPS) + ".pb.gz"),
-            recording.dump(DumpOptions.defaults().paths(tick == TICKS)));
+            recording.dump(patient.paths(tick == TICKS)));
       }
     }
   }
