@@ -72,8 +72,9 @@ test_lint() {
 
 test_scripts() {
   local suite
-  "$SCRIPTS/packages.sh" git:git util-linux:setpriv openssl:openssl binutils:objdump
-  for suite in build product; do
+  "$SCRIPTS/packages.sh" git:git util-linux:setpriv openssl:openssl binutils:objdump \
+    g++:g++ golang-go:go
+  for suite in $(basename --suffix=.sh "$ROOT"/test/make/*.sh | grep -vx run); do
     counted "the $suite" "$work/$suite" "$ROOT/test/make/run.sh" "$work/$suite" "$suite"
   done
 }
