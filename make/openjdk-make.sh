@@ -50,7 +50,7 @@ show_progress() {
 # it is compiled again.
 refuse_our_warnings() {
   local file
-  for file in "$top"/src/hotspot/share/heapsampler/*.cpp; do
+  for file in "$top"/src/hotspot/share/heapsampler/{,*/}*.cpp; do
     file=$output/hotspot/variant-server/libjvm/objs/$(basename "$file" .cpp).o.log
     ! grep -qs 'warning:' "$file" || fail_with_log "The sampler must compile without warnings" "$file"
   done

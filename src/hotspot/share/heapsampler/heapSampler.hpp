@@ -20,15 +20,18 @@ struct jvmtiExtensionFunctionInfo;
 // The heap sampler picks allocations at random byte distances and follows each
 // picked object until it dies. This header is all that the rest of HotSpot sees.
 //
-// Data flows one way:
+// Data flows one way, through the folders in this order:
 //
-//   allocation slow path -> Schedule -> Lane (Walker, FrameCache, Names)
-//   a full Lane          -> Sites (totals per stack), Samples (followed objects)
-//   a collection         -> Collector -> Samples
-//   Recording            -> Snapshot -> Traces (JVMTI) | Pprof (files, jcmd)
+//   sampling    allocation slow path -> Schedule -> Lane, with its Walker
+//   tables      a full Lane -> Names, Sites (totals per stack), Samples (followed objects)
+//               a collection -> Collector -> Samples
+//   recording   a Recording owns lanes and tables, and a Snapshot copies them
+//   paths       a Snapshot's objects -> what holds each
+//   profile     a Snapshot -> Rows -> Pprof -> Files
+//   interfaces  jcmd, and JVMTI with its Traces
 //
-// A Recording owns one of each, so recordings share nothing but the limit in Memory.
-// JVMTI, jcmd and the flag all start and stop recordings through Control.
+// Recordings share nothing but the limit in Memory. JVMTI, jcmd and the flag all start
+// and stop them through Control.
 //
 // Schedule lowers the end of a thread's TLAB to its next sample, so the allocation
 // fast path is unchanged. A thread that takes a sample locks one of a few Lanes,
@@ -39,7 +42,7 @@ struct jvmtiExtensionFunctionInfo;
 // update these fields through the hooks below. Nothing loads them with a barrier
 // that keeps an object alive, and young collections skip the samples of old objects.
 //
-// Locks, outermost first: Control's semaphore, a lane's lock, then either the
+// Locks, outermost first: Control's semaphore, a lane's spin lock, then either the
 // recording's lock or that of its Names. None but the semaphore is held across a
 // safepoint check, and taking a sample never safepoints. No allocation of the
 // sampler ends the VM when it fails.
@@ -81,6 +84,7 @@ public:
   struct Sample;
   class Samples;
   class Schedule;
+  class Series;
   class Sites;
   class Snapshot;
   class Statistics;

@@ -1,0 +1,263 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "classfile/vmSymbols.hpp"
+#include "heapsampler/profile/heapSamplerDump.hpp"
+#include "heapsampler/profile/heapSamplerFiles.hpp"
+#include "heapsampler/recording/heapSamplerControl.hpp"
+#include "heapsampler/recording/heapSamplerRegistry.hpp"
+#include "heapsampler/utilities/heapSamplerBlocking.hpp"
+#include "heapsampler/utilities/heapSamplerText.hpp"
+#include "services/diagnosticArgument.hpp"
+#include "services/diagnosticFramework.hpp"
+#include "utilities/exceptions.hpp"
+
+using Buffer = HeapSampler::Buffer;
+using Error = HeapSampler::Error;
+using Options = HeapSampler::Options;
+using Recording = HeapSampler::Recording;
+using Registry = HeapSampler::Registry;
+using Text = HeapSampler::Text;
+
+// What the HeapSampler.* commands share. They use Options in place of DCmdParser, so that
+// they read options exactly as the flag does.
+template <Options::Use use>
+class HeapSamplerDCmd : public DCmd {
+  const char* _arguments;
+  size_t _arguments_length;
+
+  template <typename F>
+  static void for_each_option(F f) {
+    for (int i = 0; i < Options::definition_count; i++) {
+      if ((Options::definitions[i].uses & use) != 0) {
+        f(Options::definitions[i]);
+      }
+    }
+  }
+
+  static const char* type_name(Options::Type type) {
+    const char* const names[] = {"STRING", "BOOLEAN", "INT", "MEMORY SIZE", "NANOTIME"};
+    return names[(int)type];
+  }
+
+protected:
+  virtual void run(const Options& options, Buffer& out, Error& error) = 0;
+
+  static bool require(const Registry::Pinned& recording, const Options& options, Error& error) {
+    if (!recording.exists()) {
+      error.set(Error::argument, "There is no recording named \"%s\". HeapSampler.status lists the recordings, "
+                "and HeapSampler.start starts one.", options.name);
+    }
+    return recording.exists();
+  }
+
+  template <typename F>
+  static void change(const Options& options, const char* done, F action, Buffer& out, Error& error) {
+    const Registry::Pinned recording(nullptr, options.name);
+    if (!require(recording, options, error)) {
+      return;
+    }
+    if (recording->options().agent != nullptr) {
+      return error.set(Error::argument, "Recording \"%s\" belongs to an agent, and can only be dumped.", options.name);
+    }
+    action(*recording);
+    out.print("%s recording \"%s\".\n", done, options.name);
+  }
+
+public:
+  HeapSamplerDCmd(outputStream* output, bool heap) : DCmd(output, heap), _arguments(""), _arguments_length(0) {}
+
+  static int num_arguments() {
+    int count = 0;
+    for_each_option([&](const Options::Definition&) { count++; });
+    return count;
+  }
+
+  GrowableArray<const char*>* argument_name_array() const override {
+    GrowableArray<const char*>* const names = new GrowableArray<const char*>();
+    for_each_option([&](const Options::Definition& option) { names->append(option.key); });
+    return names;
+  }
+
+  GrowableArray<DCmdArgumentInfo*>* argument_info_array() const override {
+    GrowableArray<DCmdArgumentInfo*>* const infos = new GrowableArray<DCmdArgumentInfo*>();
+    for_each_option([&](const Options::Definition& option) {
+      infos->append(new DCmdArgumentInfo(option.key, option.description, type_name(option.type), option.default_text,
+                                         false /* mandatory */, true /* option */, false /* multiple */));
+    });
+    return infos;
+  }
+
+  void print_help(const char* name) const override {
+    output()->print_cr("Syntax : %s%s", name, num_arguments() > 0 ? " [options]\n\nOptions: (as <key>=<value>)" : "");
+    for_each_option([&](const Options::Definition& option) {
+      output()->print_cr("\t%s : [optional] %s (%s, %s)", option.key, option.description, type_name(option.type),
+                         option.default_text != nullptr ? option.default_text : "no default value");
+    });
+  }
+
+  void parse(CmdLine* line, char delimiter, TRAPS) override {
+    _arguments = line->args_addr();
+    _arguments_length = line->args_len();
+  }
+
+  // The MBean passes text both ways in modified UTF-8, and so do exceptions.
+  void execute(DCmdSource source, TRAPS) override {
+    Buffer arguments;
+    if (source == DCmd_Source_MBean) {
+      Text::append_utf8(arguments, _arguments, _arguments_length);
+    } else {
+      arguments.append(_arguments, _arguments_length);
+    }
+    Options options;
+    Error error;
+    Buffer out;
+    options.parse(use, arguments.text(), error);
+    if (!error.is_set() && !arguments.has_failed()) {
+      run(options, out, error);
+    }
+    Buffer converted;
+    if (error.is_set() || source == DCmd_Source_MBean) {
+      HeapSampler::Blocking::run([&] { Text::append_modified_utf8(converted, error.is_set() ? error.message() : out.text()); });
+    }
+    if (error.is_set()) {
+      THROW_MSG(error.kind() == Error::argument ? vmSymbols::java_lang_IllegalArgumentException() :
+                error.kind() == Error::io       ? vmSymbols::java_io_IOException()
+                                                : vmSymbols::java_lang_IllegalStateException(), converted.text());
+    }
+    if (arguments.has_failed() || out.has_failed() || converted.has_failed()) {
+      THROW_MSG(vmSymbols::java_lang_IllegalStateException(), "There is no native memory for the command.");
+    }
+    const Buffer& answer = source == DCmd_Source_MBean ? converted : out;
+    HeapSampler::Blocking::run([&] { output()->write(answer.text(), answer.length()); });
+  }
+};
+
+class HeapSamplerStartDCmd : public HeapSamplerDCmd<Options::start> {
+  void run(const Options& options, Buffer& out, Error& error) override {
+    HeapSampler::Control::start(options, error);
+    if (options.delay_nanos > 0) {
+      out.print("Recording \"%s\" starts in %.9gs.\n", options.name, (double)options.delay_nanos / NANOSECS_PER_SEC);
+    } else {
+      out.print("Started recording \"%s\".\n", options.name);
+    }
+  }
+
+public:
+  using HeapSamplerDCmd::HeapSamplerDCmd;
+  static const char* name() { return "HeapSampler.start"; }
+  static const char* description() { return "Starts sampling allocations and following the sampled objects."; }
+  static const char* impact() { return "Low: Depends on the rate."; }
+};
+
+class HeapSamplerDumpDCmd : public HeapSamplerDCmd<Options::dump> {
+  void run(const Options& options, Buffer& out, Error& error) override {
+    using Files = HeapSampler::Files;
+    const Registry::Pinned recording(nullptr, options.name);
+    if (!require(recording, options, error)) {
+      return;
+    }
+    const char* const pattern = options.has_file() ? options.file :
+                                recording->options().has_file() ? recording->options().file : Files::default_pattern;
+    // Before the collection, which would be in vain.
+    if (!options.prints_profile()) {
+      Files::check_writable(pattern, error);
+    }
+    if (error.is_set()) {
+      return;
+    }
+    HeapSampler::Dump dump(*recording, "dump");
+    if (options.gc) {
+      const char* const why_none = HeapSampler::Collector::collect(false /* at_exit */);
+      dump.note_collection(why_none);
+      if (why_none != nullptr) {
+        out.print("Warning: No collection ran: %s.\n", why_none);
+      }
+    } else {
+      dump.note_no_collection();
+    }
+    Buffer result;
+    if (options.prints_profile()) {
+      dump.encode(options, result, error);
+      out.append("-----BEGIN HEAP PROFILE-----\n");
+      HeapSampler::Blocking::run([&] { Text::append_base64(out, result); });
+      out.append("-----END HEAP PROFILE-----\n");
+    } else {
+      Files::expand(pattern, Files::unique_millis(), result);
+      dump.write(options, result, error);
+      out.print("%s\n", result.text());
+    }
+  }
+
+public:
+  using HeapSamplerDCmd::HeapSamplerDCmd;
+  static const char* name() { return "HeapSampler.dump"; }
+  static const char* description() { return "Writes a heap recording as a pprof profile."; }
+  static const char* impact() { return "Medium: Runs a whole-heap collection unless gc=false, and pauses if paths=true."; }
+};
+
+class HeapSamplerStopDCmd : public HeapSamplerDCmd<Options::name_only> {
+  void run(const Options& options, Buffer& out, Error& error) override {
+    change(options, "Stopped", HeapSampler::Control::stop, out, error);
+  }
+
+public:
+  using HeapSamplerDCmd::HeapSamplerDCmd;
+  static const char* name() { return "HeapSampler.stop"; }
+  static const char* description() { return "Stops taking samples. Their objects are still followed."; }
+};
+
+class HeapSamplerCloseDCmd : public HeapSamplerDCmd<Options::name_only> {
+  void run(const Options& options, Buffer& out, Error& error) override {
+    change(options, "Closed", HeapSampler::Control::close, out, error);
+  }
+
+public:
+  using HeapSamplerDCmd::HeapSamplerDCmd;
+  static const char* name() { return "HeapSampler.close"; }
+  static const char* description() { return "Stops a heap recording and frees its data."; }
+};
+
+class HeapSamplerStatusDCmd : public HeapSamplerDCmd<Options::no_options> {
+  void run(const Options& options, Buffer& out, Error& error) override {
+    Buffer blocks;
+    uint count = 0;
+    Registry::for_each([&](Recording& recording) {
+      if (recording.is_open()) {
+        HeapSampler::Status status;
+        status.add_recording(recording, recording.summary());
+        if (recording.options().has_file()) {
+          status.add("file", "%s", recording.options().file);
+        }
+        blocks.append('\n');
+        status.for_each([&](const char* fact) { blocks.print("%s\n", fact); });
+        count++;
+      }
+    });
+    out.print("memory_used: %zu\nmemory_limit: %zu\nrecordings: %u\n%s",
+              HeapSampler::Memory::used(), HeapSamplingMaxMemory, count, blocks.text());
+  }
+
+public:
+  using HeapSamplerDCmd::HeapSamplerDCmd;
+  static const char* name() { return "HeapSampler.status"; }
+  static const char* description() { return "Prints the heap recordings and their memory."; }
+};
+
+template <typename Command>
+static void register_command(uint32_t export_flags) {
+  DCmdFactory::register_DCmdFactory(new DCmdFactoryImpl<Command>(export_flags, true /* enabled */, false /* hidden */));
+}
+
+void HeapSampler::register_commands(uint32_t export_flags) {
+  register_command<HeapSamplerStartDCmd>(export_flags);
+  register_command<HeapSamplerDumpDCmd>(export_flags);
+  register_command<HeapSamplerStopDCmd>(export_flags);
+  register_command<HeapSamplerCloseDCmd>(export_flags);
+  register_command<HeapSamplerStatusDCmd>(export_flags);
+}
+
+bool HeapSampler::is_command(const char* command_line) {
+  const char* const prefix = "HeapSampler.";
+  return strncmp(command_line + strspn(command_line, " \t"), prefix, strlen(prefix)) == 0;
+}

@@ -1,0 +1,16 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SHARE_HEAPSAMPLER_INTERFACES_HEAPSAMPLERJVMTI_HPP
+#define SHARE_HEAPSAMPLER_INTERFACES_HEAPSAMPLERJVMTI_HPP
+
+#include "heapsampler/heapSampler.hpp"
+
+// The JVMTI functions are in heapSamplerJvmti.cpp. Agent_OnLoad runs before the VM has locks
+// or threads, so what agents start there is only noted, and carried out here.
+class HeapSampler::Jvmti : AllStatic {
+public:
+  static void start_early_recordings();
+};
+
+#endif // SHARE_HEAPSAMPLER_INTERFACES_HEAPSAMPLERJVMTI_HPP

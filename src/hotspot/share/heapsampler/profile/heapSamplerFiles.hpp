@@ -1,0 +1,33 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SHARE_HEAPSAMPLER_PROFILE_HEAPSAMPLERFILES_HPP
+#define SHARE_HEAPSAMPLER_PROFILE_HEAPSAMPLERFILES_HPP
+
+#include "heapsampler/utilities/heapSamplerBuffer.hpp"
+#include "heapsampler/utilities/heapSamplerError.hpp"
+
+// Names and writes profile files. The caller may be held up by a disk, so a Java thread should be blocked.
+class HeapSampler::Files : AllStatic {
+public:
+  static constexpr const char* default_pattern = "heap-%p-%t.pb.gz";
+
+  static void check_pattern(const char* pattern, Error& error);
+  // Creates the folder, and makes sure that a file can be written there.
+  static void check_writable(const char* pattern, Error& error);
+  // Only warns if the file is the default one.
+  static void check_at_start(const Options& options, Error& error);
+
+  // The time for a new file's name. No two calls give the same.
+  static jlong unique_millis();
+  // Gives an absolute path.
+  static void expand(const char* pattern, jlong millis, Buffer& path);
+  // How much of an expanded path leads to the end of the first name that has the time in it, if any has.
+  static size_t length_to_timed_name(const char* pattern, const Buffer& path);
+  static void mark_as_oom(Buffer& path);
+
+  // The file appears whole or not at all, and only its owner can read it.
+  static void write(const Buffer& path, const Buffer& content, Error& error);
+};
+
+#endif // SHARE_HEAPSAMPLER_PROFILE_HEAPSAMPLERFILES_HPP

@@ -1,0 +1,62 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "heapsampler/profile/heapSamplerFiles.hpp"
+#include "heapsampler/profile/heapSamplerSeries.hpp"
+#include "heapsampler/recording/heapSamplerOptions.hpp"
+#include "runtime/os.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+HeapSampler::Series::Series(const Options& options) :
+  _options(options),
+  _memory(Memory::essentials),
+  _files(_memory),
+  _next_nanos(0),
+  _last_failed(false) {}
+
+// The newest quarter stays, and so does the first file. Of the rest, the one goes whose
+// neighbours are closest in time, which leaves an even spread.
+uint32_t HeapSampler::Series::least_missed() const {
+  const uint32_t newest_kept = _files.length() - MAX2((uint32_t)_options.keep / 4, 1u);
+  uint32_t best = 0;
+  jlong best_gap = max_jlong;
+  for (uint32_t i = 1; i < newest_kept; i++) {
+    const jlong gap = _files[i + 1].millis - _files[i - 1].millis;
+    if (gap < best_gap) {
+      best = i;
+      best_gap = gap;
+    }
+  }
+  return best;
+}
+
+void HeapSampler::Series::remove(uint32_t index) {
+  const Written file = _files[index];
+  Buffer path;
+  Files::expand(_options.file, file.millis, path);
+  struct stat status;
+  if (!path.has_failed() && os::stat(path.text(), &status) == 0 &&
+      (uint64_t)status.st_ino == file.inode && (uint64_t)status.st_size == file.size) {
+    ::unlink(path.text());
+    // The folders that are named after the file's time go with it, if they are now empty.
+    for (const size_t timed = Files::length_to_timed_name(_options.file, path); path.length() > timed;) {
+      path.truncate(strrchr(path.text(), '/') - path.text());
+      ::rmdir(path.text());
+    }
+  }
+  uint32_t position = 0;
+  _files.retain([&](const Written&) { return position++ != index; });
+}
+
+void HeapSampler::Series::add(const Buffer& path, jlong millis) {
+  Buffer at_another_time;
+  Files::expand(_options.file, 0, at_another_time);
+  const bool replaces_last = strcmp(path.text(), at_another_time.text()) == 0;
+  struct stat status;
+  if (!replaces_last && os::stat(path.text(), &status) == 0 &&
+      _files.append({millis, (uint64_t)status.st_ino, (uint64_t)status.st_size}) && _files.length() > _options.keep) {
+    remove(least_missed());
+  }
+}

@@ -1,0 +1,39 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SHARE_HEAPSAMPLER_PROFILE_HEAPSAMPLERSERIES_HPP
+#define SHARE_HEAPSAMPLER_PROFILE_HEAPSAMPLERSERIES_HPP
+
+#include "heapsampler/utilities/heapSamplerBlocks.hpp"
+#include "heapsampler/utilities/heapSamplerBuffer.hpp"
+
+// The files that one recording has written at intervals, and which of them to keep.
+// For the timer thread alone.
+class HeapSampler::Series {
+  // Enough to name the file again, and to tell that it is still the same one.
+  struct Written {
+    jlong millis;
+    uint64_t inode;
+    uint64_t size;
+  };
+
+  const Options& _options;
+  Memory _memory;
+  Blocks<Written> _files; // oldest first
+  jlong _next_nanos;
+  bool _last_failed;
+
+  uint32_t least_missed() const;
+  void remove(uint32_t index);
+
+public:
+  explicit Series(const Options& options);
+
+  jlong& next_nanos() { return _next_nanos; }
+  bool& last_failed() { return _last_failed; }
+
+  // Deletes an earlier file if there are now too many.
+  void add(const Buffer& path, jlong millis);
+};
+
+#endif // SHARE_HEAPSAMPLER_PROFILE_HEAPSAMPLERSERIES_HPP

@@ -1,0 +1,124 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SHARE_HEAPSAMPLER_RECORDING_HEAPSAMPLERRECORDING_HPP
+#define SHARE_HEAPSAMPLER_RECORDING_HEAPSAMPLERRECORDING_HPP
+
+#include "heapsampler/profile/heapSamplerSeries.hpp"
+#include "heapsampler/recording/heapSamplerOptions.hpp"
+#include "heapsampler/sampling/heapSamplerLane.hpp"
+#include "heapsampler/tables/heapSamplerNames.hpp"
+#include "heapsampler/tables/heapSamplerSamples.hpp"
+#include "heapsampler/tables/heapSamplerSites.hpp"
+#include "memory/padded.hpp"
+#include "runtime/mutexLocker.hpp"
+
+// One run of the sampler, from start to close. Starting a name again makes a new one.
+// It lives while it is open or pinned; see Registry.
+class HeapSampler::Recording {
+  friend class Registry;
+  friend class Snapshot;
+
+public:
+  enum class State { unopened, delayed, running, stopped, closed };
+
+  // The counters of a recording at one moment.
+  struct Summary {
+    State state;
+    jlong start_millis; // on the wall clock
+    jlong start_nanos;
+    jlong stop_nanos;
+    jlong now_nanos;
+    bool reached_limit;
+    Samples::Counts samples;
+    Lane::Counts lanes;
+  };
+
+private:
+  static const uint max_lanes = 64;
+
+  // Read for every sample, seldom written.
+  const Options _options;
+  const uint64_t _id;
+  const jlong _created_nanos;
+  const uint _lane_limit;
+  volatile uint _lane_count;
+  Lane* volatile _lanes[max_lanes];
+  DEFINE_PAD_MINUS_SIZE(1, DEFAULT_PADDING_SIZE, 0);
+
+  Memory _table_memory;
+  Memory _cache_memory;
+  Names _names;
+  Series _series;
+  volatile bool _has_run_out_of_heap;
+
+  // Guarded by Registry's lock.
+  Recording* _next;
+  uint _pins;
+
+  // Guards what follows.
+  Mutex _lock;
+  volatile State _state;
+  jlong _start_millis;
+  jlong _start_nanos;
+  jlong _stop_nanos;
+  uint32_t _start_epoch;
+  Lane::Counts _lane_counts;
+  Sites _sites;
+  Samples _samples;
+  Snapshot* _snapshots; // those that are still copying
+
+  // Drawn outside a lane, when a thread first meets the recording.
+  volatile uint64_t _first_distances;
+  volatile uint64_t _first_distance_sum;
+
+  explicit Recording(const Options& options);
+  ~Recording();
+  static void destroy(Recording* recording);
+
+  bool add_lane(uint index);
+  Lane* lock_lane(uint& hint);
+  void finish_snapshots();
+  Summary summary_locked() const;
+  static void thin_samples();
+
+public:
+  // Null if there is no memory. It comes with one pin, and is not yet open.
+  static Recording* create(const Options& options);
+
+  const Options& options() const { return _options; }
+  uint64_t id() const { return _id; }
+  jlong created_nanos() const { return _created_nanos; }
+  Names& names() { return _names; }
+  const Sites& sites() const { return _sites; }
+  Series& series() { return _series; }
+
+  // True the first time.
+  bool claim_out_of_memory() { return !Atomic::cmpxchg(&_has_run_out_of_heap, false, true); }
+
+  State state() const { return Atomic::load_acquire(&_state); }
+  bool is_open() const { return state() != State::unopened && state() != State::closed; }
+  void set_state(State state);
+
+  // For Schedule. `lane_hint` is the thread's own memory of where it found a free lane.
+  void count_first_distance(uint64_t distance);
+  void take_sample(JavaThread* thread, oop object, Klass* klass, size_t words, uint64_t distance, uint& lane_hint);
+
+  void empty_lanes();
+  Summary summary();
+
+  // For Collector. Visits no sample that is still in a lane.
+  template <typename F>
+  void for_each_object(bool young_only, F f) {
+    MutexLocker ml(&_lock, Mutex::_no_safepoint_check_flag);
+    _samples.for_each_live(young_only, [&](Sample& sample) {
+      if (sample.object != 0) {
+        f(sample);
+      }
+    });
+  }
+
+  void collection_ended(Collection kind, Collector::Cycle cycle);
+};
+
+#endif // SHARE_HEAPSAMPLER_RECORDING_HEAPSAMPLERRECORDING_HPP

@@ -1,0 +1,103 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "gc/shared/threadLocalAllocBuffer.inline.hpp"
+#include "heapsampler/recording/heapSamplerRecording.hpp"
+#include "heapsampler/sampling/heapSamplerSchedule.hpp"
+#include "heapsampler/sampling/heapSamplerStatistics.hpp"
+#include "runtime/handshake.hpp"
+#include "runtime/javaThread.hpp"
+#include "runtime/safepointVerifiers.hpp"
+
+volatile bool HeapSampler::_is_sampling = false;
+volatile bool HeapSampler::_has_sampled = false;
+HeapSampler::Recording* volatile HeapSampler::Schedule::_running[max_recordings] = {};
+volatile uint HeapSampler::Schedule::_running_version = 0;
+
+// Only ever lowers the end, since the SampledObjectAlloc event lowers it too.
+static void end_tlab_within(ThreadLocalAllocBuffer& tlab, uint64_t bytes) {
+  if (bytes / HeapWordSize < tlab.free()) {
+    tlab.set_sampling_point(tlab.top() + bytes / HeapWordSize);
+  }
+}
+
+void HeapSampler::Schedule::interrupt(JavaThread* thread) {
+  end_tlab_within(thread->tlab(), 0);
+}
+
+void HeapSampler::Schedule::replace(Recording* old_value, Recording* new_value) {
+  bool replaced = false;
+  bool is_sampling = false;
+  for (Recording* volatile& place : _running) {
+    if (!replaced && place == old_value) {
+      Atomic::release_store(&place, new_value);
+      replaced = true;
+    }
+    is_sampling |= place != nullptr;
+  }
+  assert(replaced, "Control keeps the count");
+  Atomic::inc(&_running_version);
+  Atomic::store(&_has_sampled, true);
+  Atomic::release_store(&_is_sampling, is_sampling);
+
+  // No thread checks for a safepoint while it takes a sample, so none is using the old value after this.
+  class Interrupt : public HandshakeClosure {
+  public:
+    Interrupt() : HandshakeClosure("HeapSamplerInterrupt") {}
+    void do_thread(Thread* thread) override { interrupt(JavaThread::cast(thread)); }
+  } closure;
+  Handshake::execute(&closure);
+}
+
+// A recording that is new to the thread starts at this position.
+NOINLINE void HeapSampler::Schedule::catch_up(uint version, uint64_t position) {
+  if (!_random.is_seeded()) {
+    _random.seed();
+  }
+  _version = version;
+  _count = 0;
+  for (uint i = 0; i < max_recordings; i++) {
+    Entry& entry = _entries[i];
+    entry.recording = Atomic::load_acquire(&_running[i]);
+    if (entry.recording == nullptr) {
+      continue;
+    }
+    _count = i + 1;
+    if (entry.recording_id != entry.recording->id()) {
+      const uint64_t distance = Statistics::draw_distance(_random, entry.recording->options().rate);
+      entry.recording->count_first_distance(distance);
+      entry.recording_id = entry.recording->id();
+      entry.next = position + distance;
+    }
+  }
+}
+
+inline void HeapSampler::Schedule::allocated(JavaThread* thread, oop object, Klass* klass, size_t words) {
+  NoSafepointVerifier no_safepoint;
+  ThreadLocalAllocBuffer& tlab = thread->tlab();
+  const uint64_t end = thread->allocated_bytes() + tlab.used_bytes();
+  const uint version = Atomic::load_acquire(&_running_version);
+  if (version != _version) {
+    catch_up(version, end - words * HeapWordSize);
+  }
+  uint64_t nearest = UINT64_MAX;
+  for (uint i = 0; i < _count; i++) {
+    Entry& entry = _entries[i];
+    if (entry.recording == nullptr) {
+      continue;
+    }
+    if (end > entry.next) {
+      const uint64_t distance = Statistics::draw_distance(_random, entry.recording->options().rate);
+      entry.next = end + distance;
+      entry.recording->take_sample(thread, object, klass, words, distance, _lane_hint);
+    }
+    nearest = MIN2(nearest, entry.next);
+  }
+  end_tlab_within(tlab, nearest - end);
+}
+
+void HeapSampler::allocated_while_sampling(JavaThread* thread, oop object, Klass* klass, size_t words) {
+  static_assert(sizeof(Schedule) <= sizeof(thread->heap_sampler_schedule()), "JavaThread must have room");
+  void* const schedule = thread->heap_sampler_schedule();
+  static_cast<Schedule*>(schedule)->allocated(thread, object, klass, words);
+}

@@ -1,0 +1,43 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SHARE_HEAPSAMPLER_SAMPLING_HEAPSAMPLERSCHEDULE_HPP
+#define SHARE_HEAPSAMPLER_SAMPLING_HEAPSAMPLERSCHEDULE_HPP
+
+#include "heapsampler/utilities/heapSamplerRandom.hpp"
+
+// When one thread takes its next sample for each running recording. Positions count the
+// bytes that the thread has allocated, in TLABs and outside, without the waste in TLABs.
+// It lives in the JavaThread, starts as zeros, and only that thread touches it.
+class HeapSampler::Schedule {
+  struct Entry {
+    Recording* recording;
+    uint64_t recording_id;
+    uint64_t next; // the first object to end past this position is a sample
+  };
+
+  // A thread may use these until its next safepoint check.
+  static Recording* volatile _running[max_recordings];
+  static volatile uint _running_version;
+
+  uint _version;
+  uint _count;
+  uint _lane_hint;
+  Random _random;
+  Entry _entries[max_recordings];
+
+  static void replace(Recording* old_value, Recording* new_value);
+  void catch_up(uint version, uint64_t position);
+
+public:
+  // When these return, every thread has seen the change. They need Control's semaphore.
+  static void add(Recording* recording) { replace(nullptr, recording); }
+  static void remove(Recording* recording) { replace(recording, nullptr); }
+
+  // Sends the thread's next allocation to the slow path.
+  static void interrupt(JavaThread* thread);
+
+  inline void allocated(JavaThread* thread, oop object, Klass* klass, size_t words);
+};
+
+#endif // SHARE_HEAPSAMPLER_SAMPLING_HEAPSAMPLERSCHEDULE_HPP

@@ -1,0 +1,76 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SHARE_HEAPSAMPLER_SAMPLING_HEAPSAMPLERSTATISTICS_HPP
+#define SHARE_HEAPSAMPLER_SAMPLING_HEAPSAMPLERSTATISTICS_HPP
+
+#include "heapsampler/utilities/heapSamplerRandom.hpp"
+
+#include <math.h>
+
+// Why the estimates are unbiased.
+//
+// Sample points fall on a thread's stream of allocated bytes as a Poisson process with
+// mean distance `rate`. An object is sampled if a point falls inside it, which for s bytes
+// has probability p = 1 - exp(-s / rate), whatever came before. Counting a sample as 1 / p
+// objects therefore has the expected value 1 for each object.
+//
+// At the memory limit objects are followed at a higher rate R'. A sample held at rate R
+// stays with probability p(s, R') / p(s, R), so the object's whole chance is p(s, R') and
+// its weight 1 / p(s, R'). Large objects are thus dropped last.
+class HeapSampler::Statistics : AllStatic {
+public:
+  // Bytes from the end of one sample to the next point. The process has no memory, so a
+  // fresh distance may be drawn at any moment. An object is sampled if it ends more than
+  // this many bytes on; sizes are whole numbers, so rounding down changes no outcome.
+  static uint64_t draw_distance(Random& random, uint64_t rate) {
+    return (uint64_t)(int64_t)(-(double)(int64_t)rate * log(1.0 - random.next_fraction()));
+  }
+
+  static double weight(uint64_t bytes, uint64_t rate) {
+    return rate == 0 ? 1.0 : -1.0 / expm1(-(double)bytes / (double)rate);
+  }
+
+  static bool stays(Random& random, double weight_before, double weight_after) {
+    return random.next_fraction() * weight_after < weight_before;
+  }
+
+  // Each level doubles the rate at which objects are followed.
+  static const uint max_level = 28;
+  static uint64_t rate_at_level(uint64_t rate, uint level) {
+    return level == 0 ? rate : MAX2<uint64_t>(rate, HeapWordSize) << level;
+  }
+
+  // Plain rounding would turn every lone sample of weight 1.58 into 2 objects. With an
+  // offset that is uniform in [0, 1) the expected result is the value itself, and with
+  // the same offset each time a growing value never rounds to less than before.
+  static int64_t round_unbiased(double value, double offset) {
+    const double whole = floor(value);
+    return (int64_t)whole + (value - whole + offset >= 1.0 ? 1 : 0);
+  }
+
+  // Remembers the weights of recent sizes, since expm1 costs as much as the rest of a sample's accounting.
+  class Weights {
+    struct Entry {
+      uint32_t words;
+      uint32_t level;
+      double weight;
+    };
+    static const uint size = 256;
+    const uint64_t _rate;
+    Entry _entries[size];
+
+  public:
+    explicit Weights(uint64_t rate) : _rate(rate), _entries() {}
+
+    double get(uint32_t words, uint level) {
+      Entry& entry = _entries[(words + level * 67) % size];
+      if (entry.words != words || entry.level != level) {
+        entry = {words, level, weight((uint64_t)words * HeapWordSize, rate_at_level(_rate, level))};
+      }
+      return entry.weight;
+    }
+  };
+};
+
+#endif // SHARE_HEAPSAMPLER_SAMPLING_HEAPSAMPLERSTATISTICS_HPP

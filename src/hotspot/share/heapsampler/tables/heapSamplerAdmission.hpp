@@ -1,0 +1,34 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SHARE_HEAPSAMPLER_TABLES_HEAPSAMPLERADMISSION_HPP
+#define SHARE_HEAPSAMPLER_TABLES_HEAPSAMPLERADMISSION_HPP
+
+#include "heapsampler/utilities/heapSamplerMemory.hpp"
+
+// Decides what may enter the tables once they live on their reserve. A newcomer must be
+// seen repeatedly, and the more often the less of the reserve is left. An endless stream
+// of stacks or classes that each appear a few times thus stops draining the reserve,
+// while a leak that starts late keeps coming back until it is let in.
+class HeapSampler::Admission {
+  struct Candidate {
+    uint32_t tag;
+    uint32_t sightings;
+  };
+
+  Memory& _memory;
+  const size_t _capacity;
+  Candidate* _candidates;
+
+  bool has_come_often(uint64_t hash);
+
+public:
+  explicit Admission(Memory& memory);
+  ~Admission();
+
+  // hash() identifies the newcomer, and is seldom needed.
+  template <typename F>
+  bool admits(F hash) { return _memory.has_room() || has_come_often(hash()); }
+};
+
+#endif // SHARE_HEAPSAMPLER_TABLES_HEAPSAMPLERADMISSION_HPP

@@ -1,0 +1,120 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "heapsampler/tables/heapSamplerNames.hpp"
+#include "heapsampler/tables/heapSamplerSites.hpp"
+
+// The site of last resort.
+static const uint32_t overflow_site = 0;
+
+HeapSampler::Sites::Sites(Memory& memory) :
+  _memory(memory),
+  _admission(memory),
+  _sites(memory),
+  _survivors(memory),
+  _stacks(memory) {
+  for (Index& index : _indexes) {
+    index.use(memory);
+  }
+}
+
+bool HeapSampler::Sites::initialize() {
+  const uint32_t root = Names::folded;
+  if (add(Hash::seed, {Names::other, Names::other}, &root, 1, 0, 0) != overflow_site || !_survivors.append({})) {
+    return false;
+  }
+  _sites[overflow_site].survivors = 0;
+  return true;
+}
+
+uint32_t HeapSampler::Sites::add(uint64_t hash, Labels labels, const uint32_t* frames, uint depth,
+                                 uint32_t relative, uint in_common) {
+  // Skip the ancestors that would give no frame, so that reading takes at most a step per frame.
+  while (in_common > 0 && stack_at(relative)->inherited >= in_common) {
+    relative = stack_at(relative)->parent;
+  }
+  const uint own = depth - in_common;
+  const uint32_t length = sizeof(Stack) / sizeof(uint32_t) + own;
+  Index& index = _indexes[hash % index_count];
+  Stack* const stack = index.make_room() ? reinterpret_cast<Stack*>(_stacks.extend(length)) : nullptr;
+  if (stack == nullptr) {
+    return Index::none;
+  }
+  *stack = {relative, (uint16_t)in_common, (uint16_t)own, labels};
+  memcpy(stack->own_frames(), frames + in_common, own * sizeof(uint32_t));
+  return index.add(hash, _sites, Site{hash, 0, 0, _stacks.length() - length, Index::none});
+}
+
+uint32_t HeapSampler::Sites::add_or_fold(const Trail& trail, uint64_t hash, Labels labels, uint32_t words) {
+  // A stored stack has no unknown frame, so only the new part can.
+  bool is_named = true;
+  for (uint i = trail._in_common; i < trail._depth; i++) {
+    is_named &= trail._frames[i] != Names::other;
+  }
+  if (is_named && _memory.has_room()) {
+    const uint32_t id = add(hash, labels, trail._frames, trail._depth, trail._last_stored, trail._in_common);
+    if (id != Index::none) {
+      return id;
+    }
+  }
+  _memory.set_ran_short();
+  return fold(trail, labels, words);
+}
+
+// Keeps as many of the innermost frames as can be admitted.
+uint32_t HeapSampler::Sites::fold(const Trail& trail, Labels labels, uint32_t words) {
+  const uint lengths[] = {8, 4, 1, 0};
+  const uint32_t* const end = trail._frames + trail._depth;
+  uint named = 0;
+  while (named < MIN2(lengths[0], trail._depth) && *(end - named - 1) >= Names::first_java_frame) {
+    named++;
+  }
+  uint tried = UINT_MAX;
+  for (uint length : lengths) {
+    length = MIN2(length, named);
+    if (length == tried && labels.thread == Names::other) {
+      continue;
+    }
+    if (tried != UINT_MAX) {
+      labels.thread = Names::other;
+    }
+    tried = length;
+    uint32_t frames[1 + 8] = {Names::folded};
+    memcpy(frames + 1, end - length, length * sizeof(uint32_t));
+    const uint64_t folded_hash = hash(Hash::of_bytes(frames, (1 + length) * sizeof(uint32_t)), labels, words);
+    uint32_t id = find(folded_hash);
+    if (id == Index::none && _admission.admits([&] { return folded_hash; })) {
+      id = add(folded_hash, labels, frames, 1 + length, 0, 0);
+    }
+    if (id != Index::none) {
+      return id;
+    }
+  }
+  return overflow_site;
+}
+
+HeapSampler::Sites::Survivors& HeapSampler::Sites::survivors_of(uint32_t id, uint level) {
+  uint32_t place = _sites[id].survivors;
+  if (place == Index::none) {
+    place = _survivors.append({}) ? _sites[id].survivors = _survivors.length() - 1 : _sites[overflow_site].survivors;
+  }
+  Survivors& survivors = _survivors[place];
+  survivors.level = MAX2(survivors.level, level);
+  return survivors;
+}
+
+void HeapSampler::Sites::clear_peaks() {
+  _survivors.for_each([](Survivors& survivors) { survivors.peak_bytes = 0; });
+}
+
+uint HeapSampler::Sites::read_stack(uint32_t id, uint32_t* frames) const {
+  Stack* stack = stack_at(_sites[id].stack);
+  const uint depth = stack->inherited + stack->own;
+  for (uint missing = depth;; stack = stack_at(stack->parent)) {
+    memcpy(frames + stack->inherited, stack->own_frames(), (missing - stack->inherited) * sizeof(uint32_t));
+    missing = stack->inherited;
+    if (missing == 0) {
+      return depth;
+    }
+  }
+}

@@ -1,0 +1,133 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SHARE_HEAPSAMPLER_TABLES_HEAPSAMPLERSITES_HPP
+#define SHARE_HEAPSAMPLER_TABLES_HEAPSAMPLERSITES_HPP
+
+#include "heapsampler/tables/heapSamplerAdmission.hpp"
+#include "heapsampler/utilities/heapSamplerBlocks.hpp"
+#include "heapsampler/utilities/heapSamplerHash.hpp"
+#include "heapsampler/utilities/heapSamplerIndex.hpp"
+
+// The totals of a recording, by site: a stack, a class, a range of sizes and perhaps a thread.
+// A site is known by a 64-bit hash of those alone; among a million sites, two share one with
+// a chance of 3 in 100 million. Sites are never removed. Guarded by the recording's lock,
+// but what a known site stands for can be read without it.
+class HeapSampler::Sites {
+public:
+  struct Site {
+    uint64_t hash;
+    double objects;
+    double bytes;
+    uint32_t stack;
+    uint32_t survivors; // Index::none for most sites
+  };
+
+  struct Survivors {
+    double survived_bytes;
+    double peak_bytes;
+    uint32_t level; // the highest among the samples counted
+  };
+
+  // What tells sites apart, besides the stack.
+  struct Labels {
+    uint32_t klass;
+    uint32_t thread;
+  };
+
+  // Follows the stacks of one lane's samples, each given as a change to the one before.
+  class Trail {
+    friend class Sites;
+    uint32_t _frames[max_depth + 1];
+    uint _depth = 0;
+    uint32_t _last_stored = 0; // a stored stack...
+    uint _in_common = 0;       // ...and how many outer frames it has in common with this one
+
+  public:
+    void move(uint unchanged, uint depth, const uint32_t* new_frames) {
+      memcpy(_frames + unchanged, new_frames, (depth - unchanged) * sizeof(uint32_t));
+      _depth = depth;
+      _in_common = MIN2(_in_common, unchanged);
+    }
+  };
+
+  static uint64_t hash(uint64_t stack_hash, Labels labels, uint32_t words) {
+    const uint32_t size_range = words <= 8 ? words : 8 + log2i(words);
+    return Hash::finish(Hash::add(stack_hash, (uint64_t)labels.klass << 32 | size_range) + labels.thread);
+  }
+
+private:
+  // A stack is the outermost frames of an earlier one, and then frames of its own, which
+  // follow this header. Real programs have far too many stacks to store each whole.
+  struct Stack {
+    uint32_t parent;
+    uint16_t inherited;
+    uint16_t own;
+    Labels labels;
+
+    uint32_t* own_frames() { return reinterpret_cast<uint32_t*>(this + 1); }
+  };
+
+  // Many small indexes grow in small steps, which bounds the pause and the spare memory that growing takes.
+  static const uint index_count = 64;
+
+  Memory& _memory;
+  Admission _admission;
+  Blocks<Site> _sites;
+  Blocks<Survivors> _survivors;
+  Blocks<uint32_t> _stacks;
+  Index _indexes[index_count];
+
+  Stack* stack_at(uint32_t place) const { return reinterpret_cast<Stack*>(&_stacks[place]); }
+  uint32_t find(uint64_t hash) const {
+    return _indexes[hash % index_count].find(hash, [&](uint32_t id) { return _sites[id].hash == hash; });
+  }
+  uint32_t add(uint64_t hash, Labels labels, const uint32_t* frames, uint depth, uint32_t relative, uint in_common);
+  uint32_t add_or_fold(const Trail& trail, uint64_t hash, Labels labels, uint32_t words);
+  uint32_t fold(const Trail& trail, Labels labels, uint32_t words);
+
+public:
+  explicit Sites(Memory& memory);
+
+  // Adds the site that counts whatever has no better one. False if there is no memory.
+  bool initialize();
+
+  // Two steps that bring what site_of() will read into the processor's cache. The second gives its guess.
+  void prefetch_index(uint64_t hash) const { _indexes[hash % index_count].prefetch(hash); }
+  uint32_t prefetch_site(uint64_t hash) const {
+    return _indexes[hash % index_count].find(hash, [&](uint32_t id) {
+      Prefetch::read(&_sites[id], 0);
+      return true;
+    });
+  }
+
+  // The site for the trail's current stack. Always succeeds, at worst with a folded stack.
+  uint32_t site_of(Trail& trail, uint64_t hash, Labels labels, uint32_t words, uint32_t guess) {
+    uint32_t id = guess != Index::none && _sites[guess].hash == hash ? guess : find(hash);
+    if (id == Index::none) {
+      id = add_or_fold(trail, hash, labels, words);
+    }
+    if (_sites[id].hash == hash) {
+      trail._last_stored = _sites[id].stack;
+      trail._in_common = trail._depth;
+    }
+    return id;
+  }
+
+  void count_allocation(uint32_t id, double weight, uint64_t bytes) {
+    _sites[id].objects += weight;
+    _sites[id].bytes += weight * (double)bytes;
+  }
+
+  Survivors& survivors_of(uint32_t id, uint level);
+  void clear_peaks();
+
+  const Blocks<Site>& sites() const { return _sites; }
+  const Blocks<Survivors>& survivors() const { return _survivors; }
+
+  Labels labels(uint32_t id) const { return stack_at(_sites[id].stack)->labels; }
+  // Outermost first; there must be room for max_depth + 1. Returns the depth.
+  uint read_stack(uint32_t id, uint32_t* frames) const;
+};
+
+#endif // SHARE_HEAPSAMPLER_TABLES_HEAPSAMPLERSITES_HPP

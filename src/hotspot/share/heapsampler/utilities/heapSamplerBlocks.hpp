@@ -1,0 +1,143 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERBLOCKS_HPP
+#define SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERBLOCKS_HPP
+
+#include "heapsampler/utilities/heapSamplerMemory.hpp"
+#include "utilities/debug.hpp"
+#include "utilities/powerOfTwo.hpp"
+
+// An array of plain data that grows by small blocks, so its memory follows its length
+// closely and its elements never move. Changes need the owner's lock. If it is never
+// truncated, an element that was appended under that lock can be read without it.
+template <typename T>
+class HeapSampler::Blocks {
+public:
+  // A power of two that makes a block about 8 KiB.
+  static const uint32_t block_length = sizeof(T) > 32 ? 128 : sizeof(T) > 16 ? 256 : sizeof(T) > 8 ? 512 : 8 * K / sizeof(T);
+
+private:
+  // Outgrown directories are kept for the readers that hold no lock.
+  struct Directory {
+    Directory* outgrown;
+    size_t capacity;
+    T* blocks[1];
+
+    static size_t bytes(size_t capacity) { return sizeof(Directory) + capacity * sizeof(T*); }
+  };
+
+  Memory& _memory;
+  Directory* volatile _directory;
+  uint32_t _block_count;
+  uint32_t _length;
+
+  bool grow_directory() {
+    Directory* const old = _directory;
+    const size_t capacity = old == nullptr ? 8 : old->capacity * 2;
+    Directory* const grown = (Directory*)_memory.allocate(Directory::bytes(capacity));
+    if (grown == nullptr) {
+      return false;
+    }
+    grown->outgrown = old;
+    grown->capacity = capacity;
+    if (old != nullptr) {
+      memcpy(grown->blocks, old->blocks, _block_count * sizeof(T*));
+    }
+    Atomic::release_store(&_directory, grown);
+    return true;
+  }
+
+  NOINLINE bool add_block() {
+    if (_block_count >= max_jint / block_length) {
+      _memory.set_ran_short();
+      return false;
+    }
+    if ((_directory == nullptr || _block_count == _directory->capacity) && !grow_directory()) {
+      return false;
+    }
+    T* const block = (T*)_memory.allocate(block_length * sizeof(T));
+    if (block != nullptr) {
+      (&_directory->blocks[0])[_block_count++] = block;
+    }
+    return block != nullptr;
+  }
+
+public:
+  explicit Blocks(Memory& memory) : _memory(memory), _directory(nullptr), _block_count(0), _length(0) {}
+  NONCOPYABLE(Blocks);
+
+  ~Blocks() {
+    truncate(0);
+    for (Directory* directory = _directory; directory != nullptr;) {
+      Directory* const outgrown = directory->outgrown;
+      _memory.free(directory, Directory::bytes(directory->capacity));
+      directory = outgrown;
+    }
+  }
+
+  uint32_t length() const { return _length; }
+
+  T& operator[](uint32_t index) const {
+    T* const* const blocks = Atomic::load_acquire(&_directory)->blocks;
+    return blocks[index / block_length][index % block_length];
+  }
+
+  // Adds `count` uninitialized elements that are adjacent in memory, after padding if
+  // need be, so the first has the index length() - count. Null if there is no memory.
+  T* extend(uint32_t count) {
+    assert(count > 0 && count <= block_length, "must fit in a block");
+    const uint32_t left_in_block = block_length - _length % block_length;
+    const uint32_t first = count <= left_in_block ? _length : _length + left_in_block;
+    if (first / block_length >= _block_count && !add_block()) {
+      return nullptr;
+    }
+    _length = first + count;
+    return &(*this)[first];
+  }
+
+  bool append(const T& element) {
+    T* const place = extend(1);
+    if (place != nullptr) {
+      *place = element;
+    }
+    return place != nullptr;
+  }
+
+  // Keeps the memory for `spare` more elements.
+  void truncate(uint32_t length, uint32_t spare = 0) {
+    assert(length <= _length, "cannot grow");
+    _length = length;
+    while ((uint64_t)_block_count * block_length >= (uint64_t)length + spare + block_length) {
+      _memory.free((&_directory->blocks[0])[--_block_count], block_length * sizeof(T));
+    }
+  }
+
+  // Calls f(element) for each element, in order.
+  template <typename F>
+  void for_each(F f) const {
+    for (uint32_t first = 0; first < _length; first += block_length) {
+      T* element = &(*this)[first];
+      for (T* const end = element + MIN2(uint32_t{block_length}, _length - first); element < end; element++) {
+        f(*element);
+      }
+    }
+  }
+
+  // Keeps, in order, the elements for which keep(element) is true. Frees no memory.
+  template <typename F>
+  void retain(F keep) {
+    uint32_t kept = 0;
+    for_each([&](T& element) {
+      if (keep(element)) {
+        T& place = (*this)[kept++];
+        if (&place != &element) {
+          place = element;
+        }
+      }
+    });
+    _length = kept;
+  }
+};
+
+#endif // SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERBLOCKS_HPP
