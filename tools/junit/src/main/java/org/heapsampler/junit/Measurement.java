@@ -31,6 +31,7 @@ final class Measurement {
   private static final String NAME_PREFIX = "junit-";
   private static final int MAX_RECORDINGS = 8;
   private static final Duration WAIT_FOR_ROOM = Duration.ofMillis(2);
+  private static final Duration PATIENCE_WHEN_NESTED = Duration.ofSeconds(10);
 
   private final HeapSampler sampler;
   private final Tally.Kind kind;
@@ -73,13 +74,14 @@ final class Measurement {
             .with("jit", "false");
     RecordingOptions options =
         otherThreads == null ? everything.onlyThread(threadId) : everything.threads(true);
+    long began = System.nanoTime();
     while (true) {
       try {
         return sampler.start(options);
       } catch (HeapSamplerException e) {
         if (e.reason() != HeapSamplerException.Reason.WRONG_STATE
             || Thread.currentThread().isInterrupted()
-            || !roomWillCome(ownPrefix)) {
+            || !roomWillCome(ownPrefix, Duration.ofNanos(System.nanoTime() - began))) {
           throw e;
         }
         LockSupport.parkNanos(WAIT_FOR_ROOM.toNanos());
@@ -87,11 +89,15 @@ final class Measurement {
     }
   }
 
-  private boolean roomWillCome(String ownPrefix) {
-    List<RecordingStatus> recordings = sampler.status().recordings();
-    return recordings.size() < MAX_RECORDINGS
-        || recordings.stream()
-            .map(RecordingStatus::name)
+  /** Tests that each hold a recording and want another could wait for each other for ever. */
+  private boolean roomWillCome(String ownPrefix, Duration waited) {
+    List<String> names = sampler.status().recordings().stream().map(RecordingStatus::name).toList();
+    if (names.size() < MAX_RECORDINGS) {
+      return true;
+    }
+    boolean isNested = names.stream().anyMatch(name -> name.startsWith(ownPrefix));
+    return (!isNested || waited.compareTo(PATIENCE_WHEN_NESTED) < 0)
+        && names.stream()
             .anyMatch(name -> name.startsWith(NAME_PREFIX) && !name.startsWith(ownPrefix));
   }
 

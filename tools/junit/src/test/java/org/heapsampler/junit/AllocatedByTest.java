@@ -9,6 +9,7 @@ import com.sun.management.ThreadMXBean;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -18,6 +19,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.IntSupplier;
 import org.heapsampler.api.HeapSampler;
+import org.heapsampler.api.HeapSamplerException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -255,6 +257,32 @@ class AllocatedByTest {
     for (int i = 0; i < threads; i++) {
       assertThat(counts.get(i).get()).isEqualTo(100 + i);
     }
+  }
+
+  @Test
+  void nestedMeasurementsThatUseUpTheRecordingsFailAndDoNotHang(HeapProbe heap) throws Exception {
+    int threads = 8;
+    CyclicBarrier allHoldOne = new CyclicBarrier(threads);
+    Block<Exception> outer =
+        () -> {
+          allHoldOne.await();
+          heap.allocatedBy(() -> markers(1));
+        };
+    Callable<String> test =
+        () -> {
+          try {
+            heap.allocatedBy(outer);
+            return "measured";
+          } catch (HeapSamplerException e) {
+            return e.getMessage();
+          }
+        };
+    ExecutorService pool = Executors.newFixedThreadPool(threads);
+    List<Future<String>> outcomes = pool.invokeAll(Collections.nCopies(threads, test));
+    pool.shutdown();
+    assertThat(outcomes)
+        .extracting(Future::get)
+        .anyMatch(outcome -> outcome.contains("already 8 recordings"));
   }
 
   private static long markersIn(Tally tally) {
