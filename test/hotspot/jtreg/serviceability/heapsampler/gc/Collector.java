@@ -5,6 +5,7 @@ import heapsampler.Check;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
 import jdk.test.whitebox.WhiteBox;
 
 /** The collector of this JVM, driven through WhiteBox. */
@@ -18,7 +19,12 @@ enum Collector {
 
   static final WhiteBox WHITE_BOX = WhiteBox.getWhiteBox();
   private static final String CONCURRENT = "ExplicitGCInvokesConcurrent";
+  private static final String TENURING_AGE = "ShenandoahGenerationalMaxTenuringAge";
   private static final String LEARNING_STEPS = "ShenandoahLearningSteps";
+  private static final String SHENANDOAH_CYCLES = "Shenandoah Cycles";
+
+  /** Over ten seconds. */
+  private static final int POLLS_PER_STEP = 2000;
 
   final String nameInProfile;
   private final String flag;
@@ -49,8 +55,10 @@ enum Collector {
     if (this == Z) {
       // WhiteBox only starts the collection.
       awaitCycle("ZGC Minor Cycles", WHITE_BOX::youngGC);
+    } else if (this == GENERATIONAL_SHENANDOAH) {
+      provokeYoungCycle();
     } else {
-      complete(this == GENERATIONAL_SHENANDOAH ? Collector::provokeYoungCycle : WHITE_BOX::youngGC);
+      complete(WHITE_BOX::youngGC);
     }
   }
 
@@ -81,7 +89,7 @@ enum Collector {
   /** Shenandoah can let the caller go while the cycle that it asked for is still running. */
   private void complete(Runnable request) {
     if (this == SHENANDOAH || this == GENERATIONAL_SHENANDOAH) {
-      awaitCycle("Shenandoah Cycles", request);
+      awaitCycle(SHENANDOAH_CYCLES, request);
     } else {
       request.run();
     }
@@ -95,22 +103,35 @@ enum Collector {
 
   /**
    * Here every requested collection is global. But the heuristic starts a young cycle for each
-   * learning step that it lacks, and the test's flags leave it no other reason.
+   * learning step that it lacks, and the test's flags leave it no other reason. On rare occasions
+   * it answers one trigger twice, and is then a step ahead.
    */
   private static void provokeYoungCycle() {
-    WHITE_BOX.setUintxVMFlag(LEARNING_STEPS, WHITE_BOX.getUintxVMFlag(LEARNING_STEPS) + 1);
+    long before = count(SHENANDOAH_CYCLES);
+    AtomicInteger polls = new AtomicInteger();
+    Check.eventually(
+        () -> {
+          if (polls.getAndIncrement() % POLLS_PER_STEP == 0) {
+            WHITE_BOX.setUintxVMFlag(LEARNING_STEPS, WHITE_BOX.getUintxVMFlag(LEARNING_STEPS) + 1);
+          }
+          return count(SHENANDOAH_CYCLES) > before;
+        },
+        "a young cycle");
   }
 
   /**
-   * Collects until the objects are old. Shenandoah ages them in young cycles, and is sure to
-   * promote them only in a full pause.
+   * Collects until the objects are old. Shenandoah's full pause promotes an object that is old
+   * enough and has an empty region below it. With the test's flags, its young cycles see to both.
    */
   void promote(Object[] objects) {
     boolean usual = WHITE_BOX.getBooleanVMFlag(CONCURRENT);
     WHITE_BOX.setBooleanVMFlag(CONCURRENT, false);
+    long age = this == GENERATIONAL_SHENANDOAH ? WHITE_BOX.getUintxVMFlag(TENURING_AGE) : 0;
     Check.eventually(
         () -> {
-          collectYoung();
+          for (int i = 0; i <= age; i++) {
+            collectYoung();
+          }
           collectFull();
           return Arrays.stream(objects).allMatch(WHITE_BOX::isObjectInOldGen);
         },

@@ -72,6 +72,8 @@
  *      -Xms320m -Xmx320m -XX:MetaspaceSize=128m
  *      -XX:+UseShenandoahGC -XX:ShenandoahGCMode=generational
  *      -XX:+UnlockExperimentalVMOptions -XX:ShenandoahGenerationalMinTenuringAge=6
+ *      -XX:ShenandoahGenerationalMaxTenuringAge=6 -XX:ShenandoahImmediateThreshold=100
+ *      -XX:ShenandoahGarbageThreshold=0 -XX:ShenandoahIgnoreGarbageThreshold=0
  *      -XX:ShenandoahAdaptiveDecayFactor=0 -XX:ShenandoahAdaptiveInitialSpikeThreshold=1000000
  *      -XX:ShenandoahLearningSteps=0 -XX:ShenandoahInitFreeThreshold=100 TestCollections
  */
@@ -103,9 +105,9 @@ import jdk.test.whitebox.WhiteBox;
 
 /**
  * The flags leave room enough that only the test starts collections. Every array is sampled, so all
- * totals are exact. Generational Shenandoah is told to promote no sooner than the tests expect, and
- * to keep its first, low estimate of the allocation rate. Otherwise it would start cycles by itself
- * on a slow machine.
+ * totals are exact. Generational Shenandoah is told to evacuate in every cycle, to promote at one
+ * age, and to keep its first, low estimate of the allocation rate. Otherwise it would start cycles
+ * by itself on a slow machine.
  */
 public class TestCollections {
   private static final Collector COLLECTOR = Collector.current();

@@ -46,6 +46,7 @@ import heapsampler.SampleType;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
 
@@ -62,18 +63,32 @@ public class TestMemoryLimit {
     Cases.run(TestMemoryLimit.class, args);
   }
 
+  /**
+   * Leaves out what measuring allocates {@link #elsewhere}. Those sites recur, and would take a
+   * share of the tables' reserve that differs from run to run.
+   */
+  private static Recording startOnThisThread(String options) {
+    elsewhere(() -> {});
+    return Recording.start(options + " onlythread=" + Thread.currentThread().threadId());
+  }
+
+  private static void elsewhere(Runnable work) {
+    CompletableFuture.runAsync(work, task -> new Thread(task).start()).join();
+  }
+
+  private static void checkWithinLimit() {
+    Check.atMost(LIMIT, NativeMemory.ofSampler(), "bytes by Native Memory Tracking");
+    Check.atMost(LIMIT, Commands.status().sampler().number("memory_used"), "memory_used");
+  }
+
   /** Runs the steps, and checks the memory twenty times on the way. */
   private static void checkWithinLimit(int steps, IntConsumer step) {
-    long most = 0;
     for (int i = 1; i <= steps; i++) {
       step.accept(i - 1);
       if (i % (steps / 20) == 0) {
-        most = Math.max(most, NativeMemory.ofSampler());
-        Check.atMost(LIMIT, Commands.status().sampler().number("memory_used"), "memory_used");
+        elsewhere(TestMemoryLimit::checkWithinLimit);
       }
     }
-    System.out.println("at most " + most + " bytes of " + LIMIT);
-    Check.atMost(LIMIT, most, "bytes by Native Memory Tracking");
   }
 
   private static Profile stopAndDumpAtLimit(Recording recording) {
@@ -141,13 +156,13 @@ public class TestMemoryLimit {
     int depth = 21;
     int stacks = 1 << depth;
     Folder folder = Folder.create();
-    try (Recording recording = Recording.start("rate=0 file=" + folder.resolve("%t.pb.gz"))) {
+    try (Recording recording = startOnThisThread("rate=0 file=" + folder.resolve("%t.pb.gz"))) {
       checkWithinLimit(
           stacks,
           path -> {
             descend(path, depth);
             if (path == 100 || path == stacks / 8) {
-              Commands.dump("name=test gc=false");
+              elsewhere(() -> Commands.dump("name=test gc=false"));
             }
           });
       lateLeak();
@@ -171,7 +186,7 @@ public class TestMemoryLimit {
   static void endlessClassesFit() {
     int classes = 5000;
     String prefix = "generated.Class" + "x".repeat(200);
-    try (Recording recording = Recording.start("rate=0 depth=4")) {
+    try (Recording recording = startOnThisThread("rate=0 depth=4")) {
       checkWithinLimit(classes, i -> new Generated(prefix + i, "make" + i).newInstance());
       lateLeak();
       Profile profile = stopAndDumpAtLimit(recording);
@@ -185,7 +200,7 @@ public class TestMemoryLimit {
   @Case
   static void endlessThreadNamesFit() {
     int names = 100_000;
-    try (Recording recording = Recording.start("rate=0 threads=true")) {
+    try (Recording recording = startOnThisThread("rate=0 threads=true")) {
       checkWithinLimit(
           names,
           i -> {
@@ -208,7 +223,7 @@ public class TestMemoryLimit {
       checkWithinLimit(count, i -> arrays[i] = Allocate.array(SIZE));
       greedy.stop();
       try (Recording late = Recording.of("rate=1k", TestMemoryLimit::lateLeak)) {
-        Check.atMost(LIMIT, NativeMemory.ofSampler(), "bytes by Native Memory Tracking");
+        checkWithinLimit();
         checkLateLeakIsLocated(late.dump());
       }
       Profile profile = stopAndDumpAtLimit(greedy);
