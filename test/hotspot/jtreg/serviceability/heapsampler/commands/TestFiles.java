@@ -106,6 +106,20 @@ public class TestFiles {
   }
 
   @Case
+  static void aTimeInAFolderNameLeavesNoEmptyFolder() {
+    Folder folder = Folder.create();
+    String file = file(folder.resolve("%t/deeper/heap.pb.gz"));
+    Set<String> seen = new TreeSet<>();
+    try (Recording recording = Recording.start("interval=10ms keep=3" + file)) {
+      dump(recording, "");
+      Check.eventually(() -> seen.addAll(folder.names()) && seen.size() >= 12, "folders");
+    }
+    awaitPeriodicWrite();
+    Check.equal(1 + 3, folder.names().size(), "folders of the dump and the kept files");
+    folder.names().forEach(name -> folder.profile(name + "/deeper/heap.pb.gz"));
+  }
+
+  @Case
   static void anyFileNameArrivesIntact() {
     Folder folder = Folder.create();
     try (Recording recording = Recording.start("")) {

@@ -14,6 +14,7 @@
  *      -XX:CompileCommand=BackgroundCompilation,TestStacks::*,false
  *      -XX:CompileCommand=inline,TestStacks::inlined*
  *      -XX:CompileCommand=dontinline,TestStacks::called*
+ *      -XX:CompileCommand=exclude,TestStacks::interpretedDownTo
  *      TestStacks
  */
 
@@ -254,6 +255,75 @@ public class TestStacks {
       Traces traces = Oracle.compare(Marker.class, work);
       int deepest = traces.list().stream().mapToInt(t -> t.frames().size()).max().orElseThrow();
       Check.equal(1024, deepest, "frames");
+    }
+  }
+
+  /** Decides at random when to allocate, to call and to return. */
+  private static final class Wanderer {
+    final Random random;
+    int steps = 800;
+
+    Wanderer(int seed) {
+      random = new Random(seed);
+    }
+
+    boolean calls() {
+      if (random.nextInt(4) == 0) {
+        Marker.sink = new Marker();
+      }
+      return --steps > 0 && random.nextInt(100) < 47;
+    }
+  }
+
+  private static void interpretedDownTo(int floor, Wanderer wanderer) {
+    if (floor > 0) {
+      interpretedDownTo(floor - 1, wanderer);
+    }
+    while (wanderer.steps > 0) {
+      calledWithSmallFrame(wanderer);
+    }
+  }
+
+  private static void calledWithSmallFrame(Wanderer wanderer) {
+    while (wanderer.calls()) {
+      if (wanderer.random.nextBoolean()) {
+        calledWithSmallFrame(wanderer);
+      } else {
+        calledWithLargeFrame(wanderer, new long[] {1, 2, 3, 4});
+      }
+    }
+  }
+
+  private static long calledWithLargeFrame(Wanderer wanderer, long[] values) {
+    long first = values[0];
+    long second = values[1];
+    long third = values[2];
+    long fourth = values[3];
+    while (wanderer.calls()) {
+      calledWithSmallFrame(wanderer);
+    }
+    return first * second + third * fourth;
+  }
+
+  /**
+   * A walk reuses what is unchanged since the last one, and frames that have returned leave their
+   * words behind. At about 850 interpreted frames it has no room to remember them all.
+   */
+  @Case
+  static void framesThatComeAndGoAreNotTakenForEachOther() {
+    List<Method> small = Jit.methods(TestStacks.class, "calledWithSmallFrame");
+    List<Method> large = Jit.methods(TestStacks.class, "calledWithLargeFrame");
+    int[][] levels = {
+      {Jit.INTERPRETER, Jit.INTERPRETER}, {Jit.C1, Jit.INTERPRETER}, {Jit.C2, Jit.C1}
+    };
+    int seed = 0;
+    for (int[] pair : levels) {
+      for (int floor : new int[] {1, 835, 1010}) {
+        Jit.recompile(small, pair[0]);
+        Jit.recompile(large, pair[1]);
+        Wanderer wanderer = new Wanderer(++seed);
+        Oracle.compare(Marker.class, () -> interpretedDownTo(floor, wanderer));
+      }
     }
   }
 
