@@ -28,11 +28,19 @@ set_up() {
   : >typed
 }
 
+end_app() {
+  local job
+  for job in $(jobs -pr); do
+    kill "$job"
+  done
+  wait
+}
+
 # start_app OPTION...: App runs until the test ends, which waits for its exit profile.
 start_app() {
   coproc APP { exec java "$@" App; }
   pid=$!
-  trap 'jobs -pr | xargs -r kill; wait' EXIT
+  trap end_app EXIT
   read -r <&"${APP[0]}"
 }
 
