@@ -87,3 +87,23 @@ const HeapSampler::FrameCache::Entry& HeapSampler::CallSites::decode(address pc)
   }
   return remember(entry, ids);
 }
+
+// A look-up must end before the next return address can be found, and when samples are rare, most wait
+// for memory. So whatever looks like a return address is prefetched first, and the waits overlap.
+void HeapSampler::CallSites::prefetch_return_addresses(const intptr_t* top, const intptr_t* end) const {
+  const ptrdiff_t most_words = 1024;
+  const uintptr_t code_start = p2i(CodeCache::low_bound());
+  const uintptr_t code_size = p2i(CodeCache::high_bound()) - code_start;
+  // The stack is aligned to two words at each call, so only every other word can be one.
+  const intptr_t* const from = align_down(top, 2 * wordSize);
+  const ptrdiff_t words = MIN2(end - from, most_words);
+  uintptr_t found[most_words / 2];
+  uint count = 0;
+  for (ptrdiff_t i = 1; i < words; i += 2) {
+    found[count] = from[i];
+    count += (uintptr_t)from[i] - code_start < code_size;
+  }
+  for (uint i = 0; i < count; i++) {
+    _cache.prefetch(found[i]);
+  }
+}

@@ -22,16 +22,21 @@ class HeapSampler::CallSites {
   const Entry& decode(address pc);
   const Entry& decode(Method* method, address bcp, uint64_t key);
   const Entry& remember(Entry entry, const uint32_t* ids);
+  void prefetch_return_addresses(const intptr_t* top, const intptr_t* end) const;
 
 public:
   CallSites(Names& names, FrameCache& cache) : _names(names), _cache(cache), _uncached(), _gave_uncached(false) {}
 
-  const Entry* known(address pc) const { return _cache.find((uint64_t)pc); }
-  void prefetch(address pc) const { _cache.prefetch((uint64_t)pc); }
+  // Prepares for the look-ups of the compiled frames in this part of the stack.
+  void prefetch(const intptr_t* top, const intptr_t* end) const {
+    if (_cache.is_large()) {
+      prefetch_return_addresses(top, end);
+    }
+  }
 
   // For any return address outside the interpreter.
   const Entry& at(address pc) {
-    const Entry* const entry = known(pc);
+    const Entry* const entry = _cache.find((uint64_t)pc);
     return entry != nullptr ? *entry : decode(pc);
   }
 

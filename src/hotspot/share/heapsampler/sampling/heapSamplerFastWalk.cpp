@@ -81,11 +81,8 @@ bool HeapSampler::FastWalk::walk(JavaThread* thread, Found& found) {
   const intptr_t top_pc = anchor->last_Java_pc() != nullptr ? (intptr_t)anchor->last_Java_pc() : top[-1];
   const intptr_t top_fp = (intptr_t)anchor->last_Java_fp();
   FrameLink link = {top, &top_pc, &top_fp};
-  // The top frame is usually a stub. Its caller's look-up will miss the processor's cache, so it starts now.
-  if (const Entry* const stub = _call_sites.known((address)top_pc)) {
-    _call_sites.prefetch((address)top[stub->frame_words - 1]);
-  }
   Tracker tracker(_footprints, top, (const intptr_t*)thread->stack_base());
+  _call_sites.prefetch(top, tracker.end_of_change());
   uint count = 0;
   // With no frame found yet, the old ones may be frames to hide on top.
   auto meets = [&](const intptr_t* slot) {

@@ -66,6 +66,9 @@ public:
       _intact_frames = frames;
     }
 
+    // Before the walk begins, about how far it will have to go.
+    const intptr_t* end_of_change() const { return _base - _intact->depth; }
+
     // Must come before the words of each frame. A stack that has too many leaves no footprints.
     void make_room() {
       if (_next + most_words_per_frame >= _intact) {

@@ -72,6 +72,8 @@ public:
   explicit FrameCache(Memory& memory);
   ~FrameCache();
 
+  // Whether look-ups are likely to miss the processor's first caches.
+  bool is_large() const { return _count > 256; }
   void prefetch(uint64_t key) const { Prefetch::read(&_entries[home_of(key)], 0); }
 
   // An entry is valid until the next change to the cache.
