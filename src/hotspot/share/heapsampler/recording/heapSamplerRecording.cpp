@@ -103,6 +103,7 @@ inline HeapSampler::Lane* HeapSampler::Recording::lock_lane(uint& hint) {
       if (hint >= count) {
         hint = 0;
       }
+      _lanes[hint]->prefetch();
       if (_lanes[hint]->try_lock()) {
         return _lanes[hint];
       }

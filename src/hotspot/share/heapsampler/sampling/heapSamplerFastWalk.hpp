@@ -35,6 +35,11 @@ class HeapSampler::FastWalk {
 public:
   FastWalk(Names& names, FrameCache& cache, uint depth) : _call_sites(names, cache), _max_depth(depth) {}
 
+  void prefetch() const {
+    Prefetch::read(this, 0);
+    _footprints.prefetch();
+  }
+
   // False if it gives way; forget() must then come before the next walk.
   bool walk(JavaThread* thread, Found& found);
 
@@ -48,6 +53,7 @@ class HeapSampler::FastWalk {
 public:
   FastWalk(Names& names, FrameCache& cache, uint depth) {}
   bool walk(JavaThread* thread, Found& found) { return false; }
+  void prefetch() const {}
   void forget() {}
 };
 

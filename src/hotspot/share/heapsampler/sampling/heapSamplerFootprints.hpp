@@ -5,6 +5,7 @@
 #define SHARE_HEAPSAMPLER_SAMPLING_HEAPSAMPLERFOOTPRINTS_HPP
 
 #include "heapsampler/heapSampler.hpp"
+#include "runtime/prefetch.inline.hpp"
 
 // The stack words that led the last walk to the root. A thread's outer frames change slowly, and
 // a walk depends on nothing but the words that it reads. So a walk may stop at a frame where the
@@ -37,6 +38,13 @@ public:
   Footprints() {
     *end() = {};
     forget();
+  }
+
+  void prefetch() const {
+    Prefetch::read(_words, 0);
+    for (uint i = 1; i <= 32; i += DEFAULT_CACHE_LINE_SIZE / sizeof(Word)) {
+      Prefetch::read(_words + capacity - i, 0);
+    }
   }
 
   void forget() { begin_at(end()); }

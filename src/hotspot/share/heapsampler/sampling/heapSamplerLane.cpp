@@ -71,6 +71,8 @@ uint32_t HeapSampler::Lane::thread_label(JavaThread* thread, int64_t id) {
 void HeapSampler::Lane::take_sample(JavaThread* thread, oop object, Klass* klass, size_t words, uint64_t distance) {
   assert(!is_full(), "must have room");
   _walker.cache().prefetch(FrameCache::class_key(klass));
+  Prefetch::read(&_pending[_pending_count], 0);
+  Prefetch::read(&_new_frames[_frame_count], 0);
   _walker.walk(thread);
 
   Pending& pending = _pending[_pending_count++];

@@ -58,6 +58,9 @@ public:
   void lock();
   void unlock() { Atomic::release_store(&_is_locked, 0); }
 
+  // A rare sample finds nothing in the processor's cache, and this lets the waits overlap. Needs no lock.
+  void prefetch() const { _walker.prefetch(); }
+
   // `distance` is the one drawn for the next sample.
   void take_sample(JavaThread* thread, oop object, Klass* klass, size_t words, uint64_t distance);
 

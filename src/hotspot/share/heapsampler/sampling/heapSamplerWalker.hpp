@@ -41,6 +41,17 @@ public:
   // Makes all walkers forget what they know of addresses.
   static void invalidate_all() { Atomic::inc(&_global_epoch); }
 
+  // Needs no lock.
+  void prefetch() const {
+    _fast_walk.prefetch();
+    Prefetch::read(&_found, 0);
+    Prefetch::read(&_epoch, 0);
+    Prefetch::read(_frames, DEFAULT_CACHE_LINE_SIZE);
+    for (uint i = 0; i < 32; i += DEFAULT_CACHE_LINE_SIZE / sizeof(uint64_t)) {
+      Prefetch::read(_hashes + i, 0);
+    }
+  }
+
   void walk(JavaThread* thread);
 
   // Outermost first, with a root frame such as Names::truncated if need be.
