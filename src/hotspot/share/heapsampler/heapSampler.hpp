@@ -35,8 +35,8 @@ struct jvmtiExtensionFunctionInfo;
 //
 // Schedule lowers the end of a thread's TLAB to its next sample, so the allocation
 // fast path is unchanged. A thread that takes a sample locks one of a few Lanes,
-// walks its stack and leaves the sample in the lane's buffer. The tables that all
-// threads share are touched once per buffer.
+// walks its stack and leaves the sample in the lane's buffer. All other work, and
+// the tables that all threads share, wait until the buffer is emptied.
 //
 // A sample holds its object's address in a plain field. The collectors clear and
 // update these fields through the hooks below. Nothing loads them with a barrier
@@ -53,6 +53,7 @@ public:
   class Blocking;
   class Buffer;
   class CallSites;
+  class Clock;
   class Collector;
   class Control;
   class Dump;
@@ -87,8 +88,10 @@ public:
   class Series;
   class Sites;
   class Snapshot;
+  class Stacks;
   class Statistics;
   class Status;
+  class Step;
   class Strings;
   class Text;
   class Timer;

@@ -1,7 +1,7 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "heapsampler/recording/heapSamplerRecording.hpp"
+#include "heapsampler/recording/heapSamplerRecording.inline.hpp"
 #include "heapsampler/recording/heapSamplerRegistry.hpp"
 #include "heapsampler/recording/heapSamplerSnapshot.hpp"
 #include "logging/log.hpp"
@@ -16,13 +16,13 @@ static HeapSampler::Memory& essential_memory() {
 }
 
 HeapSampler::Recording::Recording(const Options& options) :
+  _lanes(),
   _options(options),
   _id(Hash::of(Hash::of(os::javaTimeNanos(), os::javaTimeMillis()), p2i(this) + os::current_process_id())),
   _created_nanos(os::javaTimeNanos()),
   // A thread can be descheduled while it holds a lane, so there are more lanes than processors.
   _lane_limit(MIN2(4 * (uint)os::initial_active_processor_count(), uint{max_lanes})),
   _lane_count(0),
-  _lanes(),
   _table_memory(Memory::tables),
   _cache_memory(Memory::caches),
   _names(_table_memory),
@@ -90,20 +90,19 @@ bool HeapSampler::Recording::add_lane(uint index) {
     if (memory == nullptr) {
       return false;
     }
-    _lanes[index] = ::new (memory) Lane(_names, _cache_memory, (uint)_options.depth, _options.threads);
+    Atomic::release_store(&_lanes[index], ::new (memory) Lane(_names, _cache_memory, _options));
     Atomic::release_store(&_lane_count, index + 1);
   }
   return true;
 }
 
-inline HeapSampler::Lane* HeapSampler::Recording::lock_lane(uint& hint) {
+HeapSampler::Lane* HeapSampler::Recording::lock_any_lane(uint& hint) {
   for (;;) {
     const uint count = Atomic::load_acquire(&_lane_count);
     for (uint tried = 0; tried < count; tried++, hint++) {
       if (hint >= count) {
         hint = 0;
       }
-      _lanes[hint]->prefetch();
       if (_lanes[hint]->try_lock()) {
         return _lanes[hint];
       }
@@ -128,24 +127,27 @@ static bool is_requesting_compilation(JavaThread* thread) {
   return thread->is_in_internal_oome_mark() && !thread->in_deopt_handler() JVMCI_ONLY(&& !EnableJVMCI);
 }
 
-void HeapSampler::Recording::take_sample(JavaThread* thread, oop object, Klass* klass, size_t words,
-                                         uint64_t distance, uint& lane_hint) {
-  if ((_options.only_thread != 0 && _options.only_thread != (uint64_t)Lane::thread_id(thread)) ||
-      (!_options.jit && is_requesting_compilation(thread))) {
-    return;
-  }
-  Lane* const lane = lock_lane(lane_hint);
-  lane->take_sample(thread, object, klass, words, distance);
-  // A thread waits for the recording's lock only if it has missed many chances to get it for free.
-  const bool must_wait = lane->is_full();
+bool HeapSampler::Recording::leaves_out(JavaThread* thread) const {
+  return (_options.only_thread != 0 && _options.only_thread != (uint64_t)Lane::thread_id(thread)) ||
+         (!_options.jit && is_requesting_compilation(thread));
+}
+
+// False if the recording's lock is taken and the caller need not wait.
+bool HeapSampler::Recording::empty_lane(Lane* lane, bool must_wait) {
+  lane->prepare();
   if (must_wait) {
-    _lock.lock_without_safepoint_check(thread);
+    _lock.lock_without_safepoint_check();
+  } else if (!_lock.try_lock()) {
+    return false;
   }
-  const bool empties = must_wait || (lane->is_half_full() && _lock.try_lock());
-  if (empties) {
-    lane->empty_into(_sites, _samples, _lane_counts);
-    _lock.unlock();
-  }
+  lane->empty_into(_sites, _samples, _lane_counts);
+  _lock.unlock();
+  return true;
+}
+
+void HeapSampler::Recording::empty_and_unlock(Lane* lane) {
+  // A thread waits for the recording's lock only if it has missed many chances to get it for free.
+  const bool empties = empty_lane(lane, lane->is_full());
   lane->unlock();
   if (empties && Memory::samples_are_tight()) {
     thin_samples();
@@ -175,8 +177,7 @@ void HeapSampler::Recording::empty_lanes() {
   for (uint i = 0; i < count; i++) {
     _lanes[i]->lock();
     if (!_lanes[i]->is_empty()) {
-      MutexLocker ml(&_lock, Mutex::_no_safepoint_check_flag);
-      _lanes[i]->empty_into(_sites, _samples, _lane_counts);
+      empty_lane(_lanes[i], true /* must_wait */);
     }
     _lanes[i]->unlock();
   }

@@ -38,12 +38,12 @@ private:
   static const uint max_lanes = 64;
 
   // Read for every sample, seldom written.
+  Lane* volatile _lanes[max_lanes];
   const Options _options;
   const uint64_t _id;
   const jlong _created_nanos;
   const uint _lane_limit;
   volatile uint _lane_count;
-  Lane* volatile _lanes[max_lanes];
   DEFINE_PAD_MINUS_SIZE(1, DEFAULT_PADDING_SIZE, 0);
 
   Memory _table_memory;
@@ -77,7 +77,10 @@ private:
   static void destroy(Recording* recording);
 
   bool add_lane(uint index);
-  Lane* lock_lane(uint& hint);
+  bool leaves_out(JavaThread* thread) const;
+  Lane* lock_any_lane(uint& hint);
+  bool empty_lane(Lane* lane, bool must_wait);
+  void empty_and_unlock(Lane* lane);
   void finish_snapshots();
   Summary summary_locked() const;
   static void thin_samples();
@@ -100,9 +103,10 @@ public:
   bool is_open() const { return state() != State::unopened && state() != State::closed; }
   void set_state(State state);
 
-  // For Schedule. `lane_hint` is the thread's own memory of where it found a free lane.
+  // For Schedule.
   void count_first_distance(uint64_t distance);
-  void take_sample(JavaThread* thread, oop object, Klass* klass, size_t words, uint64_t distance, uint& lane_hint);
+  // Returns the distance to the next. `lane_hint` is the thread's own memory of where it found a free lane.
+  inline uint64_t take_sample(JavaThread* thread, oop object, Klass* klass, size_t words, uint& lane_hint, Random& random);
 
   void empty_lanes();
   Summary summary();

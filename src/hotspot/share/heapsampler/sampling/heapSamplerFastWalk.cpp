@@ -56,41 +56,44 @@ static inline void leave_compiled_frame(FrameLink& link, uint frame_words) {
   link.fp = link.sp - frame::sender_sp_offset;
 }
 
+NOINLINE HeapSampler::Found HeapSampler::FastWalk::take_uncached_frames(Step step, Found found) {
+  _met_uncached = true;
+  for (uint i = 0; i < step.count() && found.count <= _max_depth; i++) {
+    found.add(Step::of_id(_call_sites.uncached_ids()[i]));
+  }
+  return found;
+}
+
 // False if the walk must give way.
-inline bool HeapSampler::FastWalk::take_frames(const Entry& entry, uint32_t* ids, uint& count) const {
-  if (entry.kind == Kind::unsupported || (entry.hidden_on_top && count == 0)) {
-    return false;
+inline bool HeapSampler::FastWalk::take_frames(Step step, Found& found) {
+  if (!step.is_cached_as(Kind::ordinary)) {
+    if (step.kind() == Kind::unsupported || (step.kind() == Kind::hidden_on_top && found.count == 0)) {
+      return false;
+    }
+    if (step.is_uncached()) {
+      found = take_uncached_frames(step, found);
+      return true;
+    }
   }
-  if (entry.count <= Entry::inline_ids) {
-    memcpy(ids + count, entry.ids, sizeof(entry.ids));
-  } else {
-    memcpy(ids + count, _call_sites.pooled_ids(entry), entry.count * sizeof(uint32_t));
-  }
-  count += entry.count;
+  found.add(step);
   return true;
 }
 
-bool HeapSampler::FastWalk::walk(JavaThread* thread, Found& found) {
-  const ContinuationEntry* const continuation = thread->last_continuation();
-  JavaFrameAnchor* const anchor = thread->frame_anchor();
-  const intptr_t* const top = anchor->last_Java_sp();
-  if (top == nullptr || (continuation != nullptr && !continuation->is_virtual_thread())) {
-    return false;
-  }
+// Goes on from the top frame, or from the caller of a compiled frame.
+bool HeapSampler::FastWalk::walk_on(JavaThread* thread, const intptr_t* sp, Progress& progress) {
+  FrameLink link = {sp, sp - 1, sp - frame::sender_sp_offset};
   // The thread's anchor is not on the stack, where every footprint must be.
-  const intptr_t top_pc = anchor->last_Java_pc() != nullptr ? (intptr_t)anchor->last_Java_pc() : top[-1];
+  JavaFrameAnchor* const anchor = thread->frame_anchor();
+  const intptr_t top_pc = anchor->last_Java_pc() != nullptr ? (intptr_t)anchor->last_Java_pc() : sp[-1];
   const intptr_t top_fp = (intptr_t)anchor->last_Java_fp();
-  FrameLink link = {top, &top_pc, &top_fp};
-  Tracker tracker(_footprints, top, (const intptr_t*)thread->stack_base());
-  _call_sites.prefetch(top, tracker.end_of_change());
-  uint count = 0;
-  // With no frame found yet, the old ones may be frames to hide on top.
-  auto meets = [&](const intptr_t* slot) {
-    return tracker.meets(slot) && count > 0 && count + tracker.frames_met() <= _max_depth;
-  };
+  if (sp == anchor->last_Java_sp()) {
+    link = {sp, &top_pc, &top_fp};
+  }
+  Tracker tracker = progress.tracker;
+  Found found = progress.found;
 
   enum class End { met, root, frozen, truncated } end = End::truncated;
-  while (count <= _max_depth) {
+  while (found.count <= _max_depth) {
     tracker.make_room();
     const address pc = (address)*link.pc;
     if (Interpreter::contains(pc)) {
@@ -98,14 +101,14 @@ bool HeapSampler::FastWalk::walk(JavaThread* thread, Found& found) {
       tracker.read(link.pc);
       const intptr_t* const bcp = fp + frame::interpreter_frame_bcp_offset;
       const intptr_t* const method = fp + frame::interpreter_frame_method_offset;
-      if (meets(bcp)) {
+      if (meets(tracker, bcp, found)) {
         end = End::met;
         break;
       }
       if (tracker.read(bcp, 1, true /* begins_frame */) == 0) {
         tracker.read(method);
       }
-      if (!take_frames(_call_sites.at((Method*)*method, (address)*bcp), found.ids, count)) {
+      if (!take_frames(_call_sites.at((Method*)*method, (address)*bcp), found)) {
         return false;
       }
       leave_interpreted_frame(link, fp, tracker);
@@ -114,38 +117,39 @@ bool HeapSampler::FastWalk::walk(JavaThread* thread, Found& found) {
 
     // The place of the return address tells the frame's sp, unless the callee has moved it.
     const bool pc_tells_sp = link.pc == link.sp - 1;
-    if (pc_tells_sp && meets(link.pc)) {
+    if (pc_tells_sp && meets(tracker, link.pc, found)) {
       end = End::met;
       break;
     }
-    const Entry* entry = &_call_sites.at(pc);
-    tracker.read(link.pc, entry->count, pc_tells_sp && entry->kind != Kind::call_stub);
-    if (entry->kind != Kind::compiled) {
-      if (entry->kind == Kind::deoptimized) {
-        const intptr_t* const original_pc = link.sp + entry->ids[0];
-        entry = &_call_sites.at((address)*original_pc);
-        tracker.read(original_pc, entry->count);
-      } else if (entry->kind == Kind::call_stub && leave_call_stub(link, tracker)) {
+    Step step = _call_sites.at(pc);
+    tracker.read(link.pc, step.count(), pc_tells_sp && step.kind() != Kind::call_stub);
+    if (step.kind() != Kind::ordinary && step.kind() != Kind::hidden_on_top) {
+      if (step.kind() == Kind::deoptimized) {
+        const intptr_t* const original_pc = link.sp + step.value();
+        step = _call_sites.at((address)*original_pc);
+        tracker.read(original_pc, step.count());
+      } else if (step.kind() == Kind::call_stub && leave_call_stub(link, tracker)) {
         continue;
-      } else if (entry->kind == Kind::unsupported || (entry->kind == Kind::thread_root && count == 0)) {
+      } else if (step.kind() == Kind::unsupported || (step.kind() == Kind::thread_root && found.count == 0)) {
         return false; // in the second case the thread's frames are all frozen
       } else {
-        end = entry->kind == Kind::frozen ? End::frozen : End::root;
+        end = step.kind() == Kind::frozen ? End::frozen : End::root;
         break;
       }
     }
-    if (!take_frames(*entry, found.ids, count)) {
+    if (!take_frames(step, found)) {
       return false;
     }
-    leave_compiled_frame(link, entry->frame_words);
+    leave_compiled_frame(link, step.frame_words());
   }
 
-  found.count = count;
   found.kept = end == End::met ? tracker.frames_met() : 0;
-  if (end == End::frozen && !walk_frozen(thread, found)) {
+  progress.found = found;
+  if (end == End::frozen && !walk_frozen(thread, progress.found)) {
     return false;
   }
-  if (_call_sites.has_fallen_short() || end == End::frozen || end == End::truncated) {
+  // An uncached frame lacked memory, and so may be named better next time.
+  if (_met_uncached || end == End::frozen || end == End::truncated) {
     forget();
   } else {
     tracker.keep(end == End::met);
@@ -164,23 +168,23 @@ bool HeapSampler::FastWalk::walk_frozen(JavaThread* thread, Found& found) {
   return true;
 }
 
-inline const HeapSampler::FrameCache::Entry& HeapSampler::FastWalk::frozen_compiled_frame(const intptr_t* sp, address pc) {
-  const Entry& entry = _call_sites.at(pc);
-  return entry.kind == Kind::deoptimized ? _call_sites.at((address)sp[entry.ids[0]]) : entry;
+inline HeapSampler::Step HeapSampler::FastWalk::frozen_compiled_frame(const intptr_t* sp, address pc) {
+  const Step step = _call_sites.at(pc);
+  return step.kind() == Kind::deoptimized ? _call_sites.at((address)sp[step.value()]) : step;
 }
 
 // Compiled frames lie in a chunk as they did on the stack.
-bool HeapSampler::FastWalk::walk_compiled_chunk(stackChunkOop chunk, Found& found) {
+bool HeapSampler::FastWalk::walk_compiled_chunk(stackChunkOop chunk, Found& result) {
   const intptr_t* const bottom = chunk->bottom_address();
-  uint count = found.count;
-  for (const intptr_t* sp = chunk->sp_address(); sp < bottom && count <= _max_depth;) {
-    const Entry& entry = frozen_compiled_frame(sp, (address)sp[-1]);
-    if (entry.frame_words == 0 || !take_frames(entry, found.ids, count)) {
+  Found found = result;
+  for (const intptr_t* sp = chunk->sp_address(); sp < bottom && found.count <= _max_depth;) {
+    const Step step = frozen_compiled_frame(sp, (address)sp[-1]);
+    if (step.frame_words() == 0 || !take_frames(step, found)) {
       return false;
     }
-    sp += entry.frame_words;
+    sp += step.frame_words();
   }
-  found.count = count;
+  result = found;
   return true;
 }
 
@@ -188,10 +192,10 @@ bool HeapSampler::FastWalk::walk_mixed_chunk(stackChunkOop chunk, Found& found) 
   for (StackChunkFrameStream<ChunkFrames::Mixed> frames(chunk); !frames.is_done() && found.count <= _max_depth;
        frames.next(SmallRegisterMap::instance())) {
     const intptr_t* const fp = frames.fp();
-    const Entry& entry = frames.is_interpreted() ?
+    const Step step = frames.is_interpreted() ?
         _call_sites.at((Method*)fp[frame::interpreter_frame_method_offset], (address)fp[frame::interpreter_frame_bcp_offset]) :
         frozen_compiled_frame(frames.unextended_sp(), frames.pc());
-    if (!take_frames(entry, found.ids, found.count)) {
+    if (!take_frames(step, found)) {
       return false;
     }
   }

@@ -5,7 +5,6 @@
 #define SHARE_HEAPSAMPLER_SAMPLING_HEAPSAMPLERFOOTPRINTS_HPP
 
 #include "heapsampler/heapSampler.hpp"
-#include "runtime/prefetch.inline.hpp"
 
 // The stack words that led the last walk to the root. A thread's outer frames change slowly, and
 // a walk depends on nothing but the words that it reads. So a walk may stop at a frame where the
@@ -17,9 +16,10 @@
 class HeapSampler::Footprints {
   struct Word {
     intptr_t value;
-    uint32_t depth;    // in words, down from the base of the stack
-    uint16_t frames;   // Java frames that this word stands for
-    bool begins_frame; // all that the walk reads later follows from this word and its place
+    uint32_t depth; // in words, down from the base of the stack
+    // Twice the Java frames that this word stands for, or once it is kept, this and all after it.
+    // Plus one if it begins a frame: all that the walk reads later follows from it and its place.
+    uint32_t note;
   };
 
   // A compiled frame takes one word, and an interpreted frame three.
@@ -40,22 +40,14 @@ public:
     forget();
   }
 
-  void prefetch() const {
-    Prefetch::read(_words, 0);
-    for (uint i = 1; i <= 32; i += DEFAULT_CACHE_LINE_SIZE / sizeof(Word)) {
-      Prefetch::read(_words + capacity - i, 0);
-    }
-  }
-
   void forget() { begin_at(end()); }
 
   // One walk's use of the footprints. It must end with keep(), or else with forget().
   class Tracker {
     Footprints& _footprints;
     const intptr_t* const _base;
-    Word* _next;         // to note
-    Word* _intact;       // this old word, and all after it, still have their values
-    uint _intact_frames;
+    Word* _next;   // to note
+    Word* _intact; // this old word, and all after it, still have their values
     bool _is_complete;
 
     uint32_t depth_of(const intptr_t* slot) const { return (uint32_t)(_base - slot); }
@@ -66,23 +58,23 @@ public:
       _footprints(footprints), _base(base), _next(footprints._words), _is_complete(true) {
       const uint32_t top = depth_of(sp);
       Word* word = footprints.end() - 1;
-      uint frames = 0;
-      for (; word->depth <= top && *(base - word->depth) == word->value; word--) {
-        frames += word->frames;
+      while (word->depth <= top && *(base - word->depth) == word->value) {
+        word--;
       }
       _intact = word + 1;
-      _intact_frames = frames;
     }
 
     // Before the walk begins, about how far it will have to go.
     const intptr_t* end_of_change() const { return _base - _intact->depth; }
 
-    // Must come before the words of each frame. A stack that has too many leaves no footprints.
+    // For the words of one frame.
+    bool has_room() const { return _next + most_words_per_frame < _intact; }
+
+    // A stack that has too many words leaves no footprints.
     void make_room() {
-      if (_next + most_words_per_frame >= _intact) {
+      if (!has_room()) {
         _next = _footprints._words;
         _intact = _footprints.end();
-        _intact_frames = 0;
         _is_complete = false;
       }
     }
@@ -90,7 +82,7 @@ public:
     // Reads a word of the stack, and notes it.
     intptr_t read(const intptr_t* slot, uint frames = 0, bool begins_frame = false) {
       const intptr_t value = *slot;
-      *_next++ = {value, depth_of(slot), (uint16_t)frames, begins_frame};
+      *_next++ = {value, depth_of(slot), frames * 2 + begins_frame};
       return value;
     }
 
@@ -98,19 +90,22 @@ public:
     bool meets(const intptr_t* slot) {
       const uint32_t depth = depth_of(slot);
       while (_intact->depth > depth) {
-        _intact_frames -= (_intact++)->frames;
+        _intact++;
       }
-      return _intact->depth == depth && _intact->begins_frame;
+      return _intact->depth == depth && (_intact->note & 1) != 0;
     }
 
     // The Java frames in that rest.
-    uint frames_met() const { return _intact_frames; }
+    uint frames_met() const { return _intact->note / 2; }
 
     // Ends a walk that has met the last one, or else has reached the root.
     void keep(bool has_met) {
       Word* place = has_met ? _intact : _footprints.end();
       while (_is_complete && _next > _footprints._words) {
-        *--place = *--_next;
+        // Field by field, since reading back several fresh stores as one would stall the processor.
+        const Word& word = *--_next;
+        place[-1] = {word.value, word.depth, word.note + (place->note & ~1u)};
+        place--;
       }
       begin_at(place);
     }

@@ -2,61 +2,106 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include "heapsampler/sampling/heapSamplerFrameCache.hpp"
+#include "heapsampler/tables/heapSamplerNames.hpp"
 #include "utilities/align.hpp"
 
-HeapSampler::FrameCache::FrameCache(Memory& memory) :
-  _memory(memory),
-  _pool(memory),
-  _grown(nullptr),
-  _entries(_first_entries),
-  _capacity_bits(first_capacity_bits),
-  _count(0),
-  _first_entries() {}
-
-HeapSampler::FrameCache::~FrameCache() {
-  _memory.free(_grown, grown_bytes(_capacity_bits));
+void HeapSampler::FrameCache::Table::add(const Entry& entry) {
+  size_t i = home_of(entry.key);
+  while (_entries[i].key != 0) {
+    i = (i + 1) & (capacity() - 1);
+  }
+  _entries[i] = entry;
 }
 
-bool HeapSampler::FrameCache::grow() {
-  void* const grown = _memory.allocate_zeroed<char>(grown_bytes(_capacity_bits + 1));
+HeapSampler::FrameCache::FrameCache(Memory& memory) :
+  _first_entries(),
+  _first_pool(),
+  _memory(memory),
+  _grown(nullptr),
+  _pool(_first_pool),
+  _pool_length(pool_margin),
+  _pool_capacity(first_pool_capacity),
+  _table(_first_entries, first_capacity),
+  _count(0),
+  _is_exhausted(false) {}
+
+HeapSampler::FrameCache::~FrameCache() {
+  _memory.free(_grown, grown_bytes(_table.capacity()));
+  free_pool();
+}
+
+void HeapSampler::FrameCache::free_pool() {
+  if (_pool != _first_pool) {
+    _memory.free(_pool, _pool_capacity * sizeof(uint32_t));
+  }
+}
+
+bool HeapSampler::FrameCache::grow_table() {
+  const Table old = _table;
+  void* const grown = _memory.allocate_zeroed<char>(grown_bytes(old.capacity() * 2));
   if (grown == nullptr) {
     return false;
   }
-  const Entry* const old_entries = _entries;
-  const size_t old_capacity = capacity();
-  _entries = (Entry*)align_up(grown, DEFAULT_CACHE_LINE_SIZE);
-  _capacity_bits++;
-  for (size_t i = 0; i < old_capacity; i++) {
-    if (old_entries[i].key != 0) {
-      *place_of(old_entries[i].key) = old_entries[i];
+  _table = Table((Entry*)align_up(grown, DEFAULT_CACHE_LINE_SIZE), old.capacity() * 2);
+  for (size_t i = 0; i < old.capacity(); i++) {
+    if (old._entries[i].key != 0) {
+      _table.add(old._entries[i]);
     }
   }
-  _memory.free(_grown, grown_bytes(_capacity_bits - 1));
+  _memory.free(_grown, grown_bytes(old.capacity()));
   _grown = grown;
   return true;
 }
 
-const HeapSampler::FrameCache::Entry* HeapSampler::FrameCache::add(Entry entry, const uint32_t* ids) {
-  if (_count >= capacity() / 2 && !grow()) {
-    clear();
+// By enough for any step.
+bool HeapSampler::FrameCache::grow_pool() {
+  const uint32_t capacity = _pool_capacity * 2;
+  uint32_t* const pool = capacity > _pool_capacity ? (uint32_t*)_memory.allocate(capacity * sizeof(uint32_t)) : nullptr;
+  if (pool == nullptr) {
+    return false;
   }
-  uint32_t* place = entry.ids;
-  if (entry.count > Entry::inline_ids) {
-    place = _pool.extend(entry.count);
-    if (place == nullptr) {
-      return nullptr;
+  memcpy(pool, _pool, _pool_length * sizeof(uint32_t));
+  free_pool();
+  _pool = pool;
+  _pool_capacity = capacity;
+  return true;
+}
+
+bool HeapSampler::FrameCache::make_room(uint pooled_ids) {
+  _is_exhausted = _is_exhausted || (_count >= _table.capacity() / 4 * 3 && !grow_table()) ||
+                  (_pool_length + pooled_ids > _pool_capacity && !grow_pool());
+  return !_is_exhausted;
+}
+
+HeapSampler::Step HeapSampler::FrameCache::add(uint64_t key, Step step, const uint32_t* ids) {
+  assert(step.bits() != 0, "would look absent");
+  if (!make_room(step.count())) {
+    return step.uncached();
+  }
+  if (step.count() > 0) {
+    for (uint i = step.count(); i > 0; i--) {
+      _pool[_pool_length++] = ids[i - 1];
     }
-    entry.ids[0] = _pool.length() - entry.count;
+    step = step.with_value(_pool_length);
   }
-  memcpy(place, ids, entry.count * sizeof(uint32_t));
+  _table.add({key, step});
   _count++;
-  return &(*place_of(entry.key) = entry);
+  return step;
+}
+
+uint32_t HeapSampler::FrameCache::add_id(uint64_t key, uint32_t id) {
+  if (id != Names::other && make_room(0)) {
+    _table.add({key, Step::of_id(id)});
+    _count++;
+  }
+  return id;
 }
 
 void HeapSampler::FrameCache::clear() {
   if (_count > 0) {
-    memset((void*)_entries, 0, capacity() * sizeof(Entry));
-    _pool.truncate(0, Blocks<uint32_t>::block_length);
-    _count = 0;
+    memset((void*)_table._entries, 0, _table.capacity() * sizeof(Entry));
   }
+  _count = 0;
+  _pool_length = pool_margin;
+  _is_exhausted = false;
 }

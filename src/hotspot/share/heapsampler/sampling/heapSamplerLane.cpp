@@ -2,42 +2,30 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include "classfile/javaClasses.inline.hpp"
+#include "heapsampler/recording/heapSamplerOptions.hpp"
 #include "heapsampler/sampling/heapSamplerLane.hpp"
-#include "heapsampler/tables/heapSamplerCollector.inline.hpp"
+#include "heapsampler/sampling/heapSamplerStatistics.hpp"
 #include "heapsampler/tables/heapSamplerSamples.hpp"
 #include "oops/typeArrayOop.inline.hpp"
 #include "runtime/javaThread.hpp"
 #include "utilities/spinYield.hpp"
 
-// The precise clock would take a fifth of a sample's time.
-#ifdef LINUX
-static bool has_coarse_clock() {
-  timespec resolution;
-  return clock_getres(CLOCK_MONOTONIC_COARSE, &resolution) == 0 && resolution.tv_sec == 0 &&
-         resolution.tv_nsec <= 4 * NANOSECS_PER_MILLISEC;
-}
-#endif
-
-inline jlong HeapSampler::Lane::now() const {
-#ifdef LINUX
-  if (_has_coarse_clock) {
-    timespec time;
-    clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
-    return time.tv_sec * NANOSECS_PER_SEC + time.tv_nsec;
-  }
-#endif
-  return os::javaTimeNanos();
-}
-
-HeapSampler::Lane::Lane(Names& names, Memory& cache_memory, uint depth, bool labels_threads) :
+HeapSampler::Lane::Lane(Names& names, Memory& cache_memory, const Options& options) :
+  _walker(names, cache_memory, (uint)options.depth),
   _is_locked(0),
-  _names(names),
-  _labels_threads(labels_threads),
-  _has_coarse_clock(LINUX_ONLY(has_coarse_clock()) NOT_LINUX(false)),
-  _counts(),
+  _labels_threads(options.threads),
   _pending_count(0),
-  _frame_count(0),
-  _walker(names, cache_memory, depth) {}
+  _prepared_count(0),
+  _stacks((uint)options.depth),
+  _pending(),
+  _names(names),
+  _rate(options.rate),
+  _counts() {
+  _random.seed();
+  for (Pending& pending : _pending) {
+    pending.distance = Statistics::draw_distance(_random, _rate);
+  }
+}
 
 void HeapSampler::Lane::lock() {
   for (SpinYield spinner; !try_lock();) {
@@ -45,11 +33,7 @@ void HeapSampler::Lane::lock() {
   }
 }
 
-int64_t HeapSampler::Lane::thread_id(JavaThread* thread) {
-  // The owner id saves a load barrier, but is provisional while the thread's object is being made.
-  if (!thread->is_attaching_via_jni()) {
-    return thread->monitor_owner_id();
-  }
+int64_t HeapSampler::Lane::id_of_attaching(JavaThread* thread) {
   return thread->threadObj() == nullptr ? 0 : java_lang_Thread::thread_id(thread->threadObj());
 }
 
@@ -68,39 +52,25 @@ uint32_t HeapSampler::Lane::thread_label(JavaThread* thread, int64_t id) {
   });
 }
 
-void HeapSampler::Lane::take_sample(JavaThread* thread, oop object, Klass* klass, size_t words, uint64_t distance) {
-  assert(!is_full(), "must have room");
-  _walker.cache().prefetch(FrameCache::class_key(klass));
-  Prefetch::read(&_pending[_pending_count], 0);
-  Prefetch::read(&_new_frames[_frame_count], 0);
-  _walker.walk(thread);
-
-  Pending& pending = _pending[_pending_count++];
-  Sample& sample = pending.sample;
-  Collector::store(sample, object);
-  sample.id = 0;
-  sample.level = 0;
-  sample.time = now();
-  sample.thread_id = thread_id(thread);
-  sample.env = thread->jni_environment();
-  sample.words = checked_cast<uint32_t>(words);
-  sample.epoch = Collector::epoch();
-
-  pending.labels.klass = _walker.cache().id(FrameCache::class_key(klass), [&] { return _names.class_id(klass); });
-  pending.labels.thread = _labels_threads ? thread_label(thread, sample.thread_id) : Names::other;
-  pending.site_hash = Sites::hash(_walker.hash(), pending.labels, sample.words);
-  pending.unchanged = (uint16_t)_walker.unchanged();
-  pending.depth = (uint16_t)_walker.depth();
-  const uint changed = pending.depth - pending.unchanged;
-  memcpy(_new_frames + _frame_count, _walker.frames() + pending.unchanged, changed * sizeof(uint32_t));
-  _frame_count += changed;
-
-  _counts.distances++;
-  _counts.distance_sum += distance;
-  _counts.depth_sum += _walker.java_depth();
+void HeapSampler::Lane::prepare() {
+  _stacks.expand(_walker.cache());
+  for (uint i = _prepared_count; i < _pending_count; i++) {
+    Pending& pending = _pending[i];
+    const Sites::Change& change = pending.change;
+    const uint64_t stack_hash = _stacks.finish(pending.change);
+    assert(stack_hash == pending.stack_hash, "must be the stack that was walked");
+    pending.site_hash = Sites::hash(stack_hash, pending.labels, pending.sample.words);
+    const bool has_marker = change.frames[0] == Names::truncated || change.frames[0] == Names::no_java_frame;
+    _counts.depth_sum += change.kept + change.count - has_marker;
+    _counts.distances++;
+    _counts.distance_sum += pending.distance;
+    pending.distance = Statistics::draw_distance(_random, _rate);
+  }
+  _prepared_count = _pending_count;
 }
 
 void HeapSampler::Lane::empty_into(Sites& sites, Samples& samples, Counts& totals) {
+  assert(_prepared_count == _pending_count, "prepare() comes first");
   // A look-up misses the processor's cache twice. In separate passes, the misses overlap.
   for (uint i = 0; i < _pending_count; i++) {
     sites.prefetch_index(_pending[i].site_hash);
@@ -108,20 +78,18 @@ void HeapSampler::Lane::empty_into(Sites& sites, Samples& samples, Counts& total
   for (uint i = 0; i < _pending_count; i++) {
     _pending[i].sample.site = sites.prefetch_site(_pending[i].site_hash);
   }
-  const uint32_t* frames = _new_frames;
   for (uint i = 0; i < _pending_count; i++) {
     Pending& pending = _pending[i];
-    _trail.move(pending.unchanged, pending.depth, frames);
-    frames += pending.depth - pending.unchanged;
     Sample& sample = pending.sample;
-    sample.site = sites.site_of(_trail, pending.site_hash, pending.labels, sample.words, sample.site);
+    sample.site = sites.site_of(_trail, pending.change, pending.site_hash, pending.labels, sample.words, sample.site);
     samples.count(sample);
   }
   for (uint i = 0; i < _pending_count; i++) {
     samples.follow(_pending[i].sample);
   }
   _pending_count = 0;
-  _frame_count = 0;
+  _prepared_count = 0;
+  _stacks.clear();
 
   totals.distances += _counts.distances;
   totals.distance_sum += _counts.distance_sum;

@@ -7,6 +7,8 @@
 #include "heapsampler/sampling/heapSamplerWalker.hpp"
 #include "heapsampler/tables/heapSamplerSample.hpp"
 #include "heapsampler/tables/heapSamplerSites.hpp"
+#include "heapsampler/utilities/heapSamplerClock.hpp"
+#include "heapsampler/utilities/heapSamplerRandom.hpp"
 
 // Where a thread takes a sample: a walker with its caches, and a buffer of samples that
 // have yet to reach the recording's tables. A recording has about as many lanes as it has had
@@ -23,52 +25,55 @@ public:
 private:
   struct Pending {
     Sample sample;
-    uint64_t site_hash;
+    uint64_t distance; // to the next sample; drawn in advance, for many at once
     Sites::Labels labels;
-    uint16_t unchanged; // frames, since the sample before
-    uint16_t depth;
+    Sites::Change change;
+    uint64_t site_hash;
+    DEBUG_ONLY(uint64_t stack_hash;)
   };
 
   static const uint capacity = 128;
-  static const uint frame_capacity = 4 * max_depth;
 
-  volatile int _is_locked;
-  Names& _names;
-  const bool _labels_threads;
-  const bool _has_coarse_clock;
-  Counts _counts;
-  uint _pending_count;
-  uint _frame_count;
+  // In this order, what each sample touches takes few pages.
   Walker _walker;
+  volatile int _is_locked;
+  const bool _labels_threads;
+  Clock _clock;
+  uint _pending_count;
+  uint _prepared_count;
+  Stacks _stacks;
+
   Pending _pending[capacity];
-  uint32_t _new_frames[frame_capacity];
+  Names& _names;
+  const uint64_t _rate;
+  Random _random;
+  Counts _counts;
   Sites::Trail _trail;
 
+  static int64_t id_of_attaching(JavaThread* thread);
   uint32_t thread_label(JavaThread* thread, int64_t id);
-  jlong now() const;
 
 public:
-  Lane(Names& names, Memory& cache_memory, uint depth, bool labels_threads);
+  Lane(Names& names, Memory& cache_memory, const Options& options);
 
   // Thread.currentThread().threadId(), or 0 if there is none yet.
-  static int64_t thread_id(JavaThread* thread);
+  static inline int64_t thread_id(JavaThread* thread);
 
   // A lane is almost always free, and a Mutex would take three atomic instructions where this takes one.
   bool try_lock() { return Atomic::load(&_is_locked) == 0 && Atomic::xchg(&_is_locked, 1) == 0; }
   void lock();
   void unlock() { Atomic::release_store(&_is_locked, 0); }
 
-  // A rare sample finds nothing in the processor's cache, and this lets the waits overlap. Needs no lock.
-  void prefetch() const { _walker.prefetch(); }
-
-  // `distance` is the one drawn for the next sample.
-  void take_sample(JavaThread* thread, oop object, Klass* klass, size_t words, uint64_t distance);
+  // Returns the distance to the thread's next sample.
+  inline uint64_t take_sample(JavaThread* thread, oop object, Klass* klass, size_t words);
 
   bool is_empty() const { return _pending_count == 0; }
-  bool is_half_full() const { return _pending_count >= capacity / 2 || _frame_count >= frame_capacity / 2; }
-  bool is_full() const { return _pending_count == capacity || _frame_count + max_depth + 1 > frame_capacity; }
+  bool is_half_full() const { return _pending_count >= capacity / 2 || _stacks.is_half_full(); }
+  bool is_full() const { return _pending_count == capacity || _stacks.is_full(); }
 
-  // Also needs the recording's lock.
+  // Does the part of emptying that needs no other lock.
+  void prepare();
+  // Needs prepare() first, and the recording's lock.
   void empty_into(Sites& sites, Samples& samples, Counts& totals);
 };
 

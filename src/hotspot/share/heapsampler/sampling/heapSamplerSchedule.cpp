@@ -2,7 +2,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include "gc/shared/threadLocalAllocBuffer.inline.hpp"
-#include "heapsampler/recording/heapSamplerRecording.hpp"
+#include "heapsampler/recording/heapSamplerRecording.inline.hpp"
 #include "heapsampler/sampling/heapSamplerSchedule.hpp"
 #include "heapsampler/sampling/heapSamplerStatistics.hpp"
 #include "runtime/handshake.hpp"
@@ -87,9 +87,7 @@ inline void HeapSampler::Schedule::allocated(JavaThread* thread, oop object, Kla
       continue;
     }
     if (end > entry.next) {
-      const uint64_t distance = Statistics::draw_distance(_random, entry.recording->options().rate);
-      entry.next = end + distance;
-      entry.recording->take_sample(thread, object, klass, words, distance, _lane_hint);
+      entry.next = end + entry.recording->take_sample(thread, object, klass, words, _lane_hint, _random);
     }
     nearest = MIN2(nearest, entry.next);
   }

@@ -53,6 +53,7 @@ public:
   void count(Sample& sample) {
     _sites.count_allocation(sample.site, _weights.get(sample.words, 0), sample.bytes());
     sample.id = ++_counts.taken;
+    sample.level = 0;
     sample.age_base = (uint32_t)_counts.collections;
   }
 

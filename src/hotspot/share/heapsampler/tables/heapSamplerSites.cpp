@@ -45,7 +45,16 @@ uint32_t HeapSampler::Sites::add(uint64_t hash, Labels labels, const uint32_t* f
   return index.add(hash, _sites, Site{hash, 0, 0, _stacks.length() - length, Index::none});
 }
 
-uint32_t HeapSampler::Sites::add_or_fold(const Trail& trail, uint64_t hash, Labels labels, uint32_t words) {
+uint32_t HeapSampler::Sites::add_or_fold(Trail& trail, const Change& change, uint64_t hash, Labels labels, uint32_t words) {
+  // A change may repeat frames, and these need not be stored again.
+  const uint comparable = MIN2<uint>(trail._in_common, change.kept + change.count);
+  uint same = MIN2<uint>(change.kept, comparable);
+  while (same < comparable && trail._frames[same] == change.frames[same - change.kept]) {
+    same++;
+  }
+  trail._in_common = same;
+  trail.move(change);
+
   // A stored stack has no unknown frame, so only the new part can.
   bool is_named = true;
   for (uint i = trail._in_common; i < trail._depth; i++) {

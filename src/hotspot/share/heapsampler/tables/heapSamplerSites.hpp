@@ -35,7 +35,14 @@ public:
     uint32_t thread;
   };
 
-  // Follows the stacks of one lane's samples, each given as a change to the one before.
+  // A stack, as the outermost `kept` frames of the one before and then `count` frames, outermost first.
+  struct Change {
+    const uint32_t* frames;
+    uint16_t kept;
+    uint16_t count;
+  };
+
+  // Follows the stacks of one lane's samples.
   class Trail {
     friend class Sites;
     uint32_t _frames[max_depth + 1];
@@ -43,11 +50,9 @@ public:
     uint32_t _last_stored = 0; // a stored stack...
     uint _in_common = 0;       // ...and how many outer frames it has in common with this one
 
-  public:
-    void move(uint unchanged, uint depth, const uint32_t* new_frames) {
-      memcpy(_frames + unchanged, new_frames, (depth - unchanged) * sizeof(uint32_t));
-      _depth = depth;
-      _in_common = MIN2(_in_common, unchanged);
+    void move(const Change& change) {
+      memcpy(_frames + change.kept, change.frames, change.count * sizeof(uint32_t));
+      _depth = change.kept + change.count;
     }
   };
 
@@ -83,7 +88,7 @@ private:
     return _indexes[hash % index_count].find(hash, [&](uint32_t id) { return _sites[id].hash == hash; });
   }
   uint32_t add(uint64_t hash, Labels labels, const uint32_t* frames, uint depth, uint32_t relative, uint in_common);
-  uint32_t add_or_fold(const Trail& trail, uint64_t hash, Labels labels, uint32_t words);
+  uint32_t add_or_fold(Trail& trail, const Change& change, uint64_t hash, Labels labels, uint32_t words);
   uint32_t fold(const Trail& trail, Labels labels, uint32_t words);
 
 public:
@@ -101,11 +106,13 @@ public:
     });
   }
 
-  // The site for the trail's current stack. Always succeeds, at worst with a folded stack.
-  uint32_t site_of(Trail& trail, uint64_t hash, Labels labels, uint32_t words, uint32_t guess) {
+  // Moves the trail to the next stack, and gives its site. Always succeeds, at worst with a folded stack.
+  uint32_t site_of(Trail& trail, const Change& change, uint64_t hash, Labels labels, uint32_t words, uint32_t guess) {
     uint32_t id = guess != Index::none && _sites[guess].hash == hash ? guess : find(hash);
     if (id == Index::none) {
-      id = add_or_fold(trail, hash, labels, words);
+      id = add_or_fold(trail, change, hash, labels, words);
+    } else {
+      trail.move(change);
     }
     if (_sites[id].hash == hash) {
       trail._last_stored = _sites[id].stack;

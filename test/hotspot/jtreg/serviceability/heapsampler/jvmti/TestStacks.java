@@ -16,6 +16,11 @@
  *      -XX:CompileCommand=dontinline,TestStacks::called*
  *      -XX:CompileCommand=exclude,TestStacks::interpretedDownTo
  *      TestStacks
+ * @comment Here a compiled frame stands for more than ten Java frames.
+ * @run main/othervm/native --enable-native-access=ALL-UNNAMED -Xmx256m
+ *      -Xbootclasspath/a:. -XX:+UnlockDiagnosticVMOptions -XX:+WhiteBoxAPI
+ *      -XX:MaxInlineLevel=20 -XX:MaxRecursiveInlineLevel=20
+ *      TestStacks everyDepthIsRightUpTo1024Frames
  */
 
 import heapsampler.Cases;

@@ -1,0 +1,31 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SHARE_HEAPSAMPLER_RECORDING_HEAPSAMPLERRECORDING_INLINE_HPP
+#define SHARE_HEAPSAMPLER_RECORDING_HEAPSAMPLERRECORDING_INLINE_HPP
+
+#include "heapsampler/recording/heapSamplerRecording.hpp"
+
+#include "heapsampler/sampling/heapSamplerLane.inline.hpp"
+
+// A rare sample finds its code in none of the processor's caches, so the usual way
+// from here to the end of the walk is inlined into one function.
+ALWAYSINLINE uint64_t HeapSampler::Recording::take_sample(JavaThread* thread, oop object, Klass* klass, size_t words,
+                                                          uint& lane_hint, Random& random) {
+  if ((_options.only_thread != 0 || thread->is_in_internal_oome_mark()) && leaves_out(thread)) {
+    return Statistics::draw_distance(random, _options.rate);
+  }
+  Lane* lane = Atomic::load_acquire(&_lanes[lane_hint]);
+  if (lane == nullptr || !lane->try_lock()) {
+    lane = lock_any_lane(lane_hint);
+  }
+  const uint64_t distance = lane->take_sample(thread, object, klass, words);
+  if (lane->is_half_full()) {
+    empty_and_unlock(lane);
+  } else {
+    lane->unlock();
+  }
+  return distance;
+}
+
+#endif // SHARE_HEAPSAMPLER_RECORDING_HEAPSAMPLERRECORDING_INLINE_HPP

@@ -1,0 +1,53 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SHARE_HEAPSAMPLER_SAMPLING_HEAPSAMPLERFASTWALK_INLINE_HPP
+#define SHARE_HEAPSAMPLER_SAMPLING_HEAPSAMPLERFASTWALK_INLINE_HPP
+
+#include "heapsampler/sampling/heapSamplerFastWalk.hpp"
+
+#include "runtime/javaThread.hpp"
+
+#if defined(AMD64) && !defined(ZERO)
+
+// Most walks pass a few compiled frames that they have seen before, and meet the last walk.
+// This does just that, in little code, and leaves all else to walk_on().
+ALWAYSINLINE bool HeapSampler::FastWalk::walk(JavaThread* thread, Found& result) {
+  const ContinuationEntry* const continuation = thread->last_continuation();
+  JavaFrameAnchor* const anchor = thread->frame_anchor();
+  const intptr_t* const top = anchor->last_Java_sp();
+  if (top == nullptr || (continuation != nullptr && !continuation->is_virtual_thread())) {
+    return false;
+  }
+  Tracker tracker(_footprints, top, (const intptr_t*)thread->stack_base());
+  _call_sites.prefetch(top, tracker.end_of_change());
+
+  Found found = result;
+  const intptr_t* pc = top - 1;
+  if (anchor->last_Java_pc() == nullptr) {
+    const FrameCache::Table table = _call_sites.table();
+    while (found.count <= _max_depth && tracker.has_room()) {
+      if (meets(tracker, pc, found)) {
+        found.kept = tracker.frames_met();
+        tracker.keep(true /* has_met */);
+        result = found;
+        return true;
+      }
+      const Step step = table.find((uint64_t)*pc);
+      if (!step.is_cached_as(Kind::ordinary)) {
+        break;
+      }
+      tracker.read(pc, step.count(), true /* begins_frame */);
+      found.add(step);
+      pc += step.frame_words();
+    }
+  }
+  Progress progress = {tracker, found};
+  const bool has_ended = walk_on(thread, pc + 1, progress);
+  result = progress.found;
+  return has_ended;
+}
+
+#endif // AMD64
+
+#endif // SHARE_HEAPSAMPLER_SAMPLING_HEAPSAMPLERFASTWALK_INLINE_HPP

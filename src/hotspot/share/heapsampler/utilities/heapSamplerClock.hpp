@@ -1,0 +1,36 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERCLOCK_HPP
+#define SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERCLOCK_HPP
+
+#include "heapsampler/heapSampler.hpp"
+#include "runtime/os.hpp"
+
+// os::javaTimeNanos, to a few milliseconds. The precise clock would take a fifth of a sample's time.
+class HeapSampler::Clock {
+#ifdef LINUX
+  bool _is_coarse;
+
+public:
+  Clock() {
+    timespec resolution;
+    _is_coarse = clock_getres(CLOCK_MONOTONIC_COARSE, &resolution) == 0 && resolution.tv_sec == 0 &&
+                 resolution.tv_nsec <= 4 * NANOSECS_PER_MILLISEC;
+  }
+#endif
+
+public:
+  jlong now() const {
+#ifdef LINUX
+    if (_is_coarse) {
+      timespec time;
+      clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
+      return time.tv_sec * NANOSECS_PER_SEC + time.tv_nsec;
+    }
+#endif
+    return os::javaTimeNanos();
+  }
+};
+
+#endif // SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERCLOCK_HPP
