@@ -5,7 +5,7 @@
 # Usage: run.sh [--build-only | --no-build] [--effort=FACTOR] [NAME...]
 # Builds the harness if it has changed, and measures build/jdk, or the JDK 25 in BENCH_JDK.
 # A NAME is a section, a workload or a profiler; see docs/performance.md. The report goes to
-# standard output and to build/bench.md.
+# standard output, and that of a whole run also to build/bench.md.
 
 source "$(dirname "$0")/../make/common.sh"
 
@@ -64,6 +64,8 @@ mkdir "$SCRATCH/boot"
 mv "$SCRATCH/classes/jdk" "$SCRATCH/boot"
 
 mkdir -p "$BUILD"
+report=$BUILD/bench.md
+(($# == 0)) || report=/dev/null
 "$jdk/bin/java" -XX:+UseSerialGC -classpath "$SCRATCH/classes:$SCRATCH/lib/*" \
   "-Dbench.root=$ROOT" "-Dbench.stockJdk=${BENCH_STOCK_JDK:-$(stock_jdk)}" \
-  "-Djava.io.tmpdir=$SCRATCH" org.heapsampler.bench.Main "$@" | tee "$BUILD/bench.md"
+  "-Djava.io.tmpdir=$SCRATCH" org.heapsampler.bench.Main "$@" | tee "$report"

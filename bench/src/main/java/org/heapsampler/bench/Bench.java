@@ -50,6 +50,11 @@ record Bench(Path root, Path jdk, Path scratch, Selection selection, Report repo
 
   Readings probe(Path javaHome, List<String> jvmOptions, Class<?> main, Object... arguments)
       throws IOException, InterruptedException {
+    return new Readings(run(probeCommand(javaHome, jvmOptions, main, arguments)));
+  }
+
+  List<String> probeCommand(
+      Path javaHome, List<String> jvmOptions, Class<?> main, Object... arguments) {
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -73,7 +78,7 @@ record Bench(Path root, Path jdk, Path scratch, Selection selection, Report repo
     for (Object argument : arguments) {
       command.add(argument.toString());
     }
-    return new Readings(run(command));
+    return command;
   }
 
   /** Runs a command in the scratch folder and returns its output. Throws if the command fails. */

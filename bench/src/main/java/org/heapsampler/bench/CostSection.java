@@ -52,13 +52,14 @@ final class CostSection implements Section {
 
   private static Result measure(Bench bench, Workload workload, List<Profiler> profilers)
       throws IOException, InterruptedException {
-    int warmUp = workload == Workload.JAVAC ? 20 : workload.isReal() ? 8 : 1;
     int seconds =
         workload == Workload.JAVAC
             ? 100
             : workload.isReal() ? 50 : workload == Workload.MANY_THREADS ? 20 : 10;
     return new Result(
-        workload, profilers, CostProbe.run(bench, List.of(workload), profilers, warmUp, seconds));
+        workload,
+        profilers,
+        CostProbe.run(bench, List.of(workload), profilers, workload.warmUpSeconds(), seconds));
   }
 
   private record Result(Workload workload, List<Profiler> profilers, Readings readings) {

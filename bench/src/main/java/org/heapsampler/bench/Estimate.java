@@ -52,6 +52,11 @@ record Estimate(double value, double margin) {
     return new Estimate(value * factor, margin * Math.abs(factor));
   }
 
+  /** The difference of independent estimates. */
+  Estimate minus(Estimate other) {
+    return new Estimate(value - other.value, Math.hypot(margin, other.margin));
+  }
+
   /** The quotient of independent estimates. Its margin holds while the divisor's is small. */
   Estimate over(Estimate divisor) {
     double quotient = value / divisor.value;

@@ -16,6 +16,7 @@ final class Main {
   private static List<Section> sections() {
     return List.of(
         new CostSection(),
+        new PerfSection(),
         new ScalingSection(),
         new IdleSection(),
         new YoungPauseSection(),
@@ -26,8 +27,7 @@ final class Main {
         new PathsSection(),
         new AccuracySection(),
         new ToolsSection(),
-        new IntegrationsSection(),
-        new SpinSection());
+        new IntegrationsSection());
   }
 
   public static void main(String[] arguments) throws IOException {

@@ -15,9 +15,4 @@ interface Section {
   default boolean needsSampler() {
     return true;
   }
-
-  /** Whether a run that names no section includes this one. */
-  default boolean runsByDefault() {
-    return true;
-  }
 }

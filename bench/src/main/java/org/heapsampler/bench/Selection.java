@@ -37,10 +37,7 @@ record Selection(
     }
     if (sections.isEmpty()) {
       sections =
-          all.stream()
-              .filter(
-                  each -> workloads.isEmpty() ? each.runsByDefault() : each instanceof CostSection)
-              .toList();
+          all.stream().filter(each -> workloads.isEmpty() || each instanceof CostSection).toList();
     }
     return new Selection(
         sections,

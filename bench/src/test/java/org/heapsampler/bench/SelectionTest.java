@@ -13,12 +13,11 @@ import org.junit.jupiter.api.Test;
 
 class SelectionTest {
   private static Selection parse(String... words) {
-    return Selection.parse(
-        List.of(new CostSection(), new DumpSection(), new SpinSection()), List.of(words));
+    return Selection.parse(List.of(new CostSection(), new DumpSection()), List.of(words));
   }
 
   @Test
-  void noWordsMeanAllButTheTuningAid() {
+  void noWordsMeanAll() {
     assertThat(parse().sections()).map(Section::name).containsExactly("cost", "dump");
     assertThat(parse().profilers()).containsExactly(Profiler.values());
   }

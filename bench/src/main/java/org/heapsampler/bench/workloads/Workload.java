@@ -35,6 +35,11 @@ public enum Workload {
     return real;
   }
 
+  /** By when the JIT compilers have done most of their work. */
+  public int warmUpSeconds() {
+    return this == JAVAC ? 20 : real ? 8 : 1;
+  }
+
   /** A power of two that holds nearly all its stacks, with the hidden frames that JFR counts. */
   public int framesNeeded() {
     return switch (this) {
