@@ -50,6 +50,14 @@ final class CostSection implements Section {
     }
   }
 
+  static void judgeOverhead(Report report, Workload workload, String method, Estimate percent) {
+    report.atMost(
+        "CPU added to %s at the default rate, %s".formatted(workload.word(), method),
+        percent,
+        0.3,
+        "%");
+  }
+
   private static Result measure(Bench bench, Workload workload, List<Profiler> profilers)
       throws IOException, InterruptedException {
     int seconds =
@@ -104,13 +112,13 @@ final class CostSection implements Section {
                       "%"));
       // Rare samples meet new call sites as often as a new recording does.
       if (workload.isReal() && profilers.contains(Profiler.OURS_NEW)) {
-        report.atMost(
-            "CPU added to " + workload.word() + " at the default rate, derived",
+        judgeOverhead(
+            report,
+            workload,
+            "derived",
             cost(Profiler.OURS_NEW)
                 .over(nanosPerByteWhenOff().times(SamplerSession.DEFAULT_RATE))
-                .times(100),
-            0.3,
-            "%");
+                .times(100));
       }
     }
   }

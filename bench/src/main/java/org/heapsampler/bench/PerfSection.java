@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.heapsampler.bench.Perf.Tick;
 import org.heapsampler.bench.profilers.SamplerSession;
 import org.heapsampler.bench.workloads.Program;
@@ -92,8 +93,13 @@ final class PerfSection implements Section {
     List<double[]> on = shares(ticks, readings.all(ON));
     List<double[]> off = shares(ticks, readings.all(OFF));
     List<String> row = new ArrayList<>(List.of(workload.word()));
-    for (int column = 0; column <= Part.values().length; column++) {
-      row.add(mean(on, column).minus(mean(off, column)).format(""));
+    List<Estimate> added =
+        IntStream.rangeClosed(0, Part.values().length)
+            .mapToObj(column -> mean(on, column).minus(mean(off, column)))
+            .toList();
+    added.forEach(share -> row.add(share.format("")));
+    if (rate == SamplerSession.DEFAULT_RATE) {
+      CostSection.judgeOverhead(bench.report(), workload, "as perf finds it", added.getLast());
     }
     return row;
   }
