@@ -139,7 +139,7 @@ test_profile_format_page_works_as_typed() {
 }
 
 test_jvmti_page_works_as_typed() {
-  sed -n '/^```c++/,/^```$/{/^```/!p}' "$ROOT/docs/jvmti.md" >agent.cpp
+  manual_block jvmti Agent_OnLoad >agent.cpp
   type_in jvmti.md g++
   type_in jvmti.md -agentpath
   grep -F 'bytes of [B from put' output
@@ -147,4 +147,11 @@ test_jvmti_page_works_as_typed() {
   type_in jvmti.md HeapSampler.status
   grep -x 'recording_name: jvmti-1' output
   typed_all jvmti.md
+}
+
+test_performance_page_has_the_report_of_a_whole_run() {
+  sed -n '/^<!-- From here/,/^<!-- End of/p' "$ROOT/docs/performance.md" >report
+  grep -F '| Sample on javac, against the cheapest peer' report
+  grep -F '### Error of the estimated bytes' report
+  [[ $(<report) != *'not measured'* ]]
 }
