@@ -40,8 +40,12 @@ public:
     clear();
   }
 
-  bool is_half_full() const { return step_count() >= (step_capacity - most_steps_per_walk) / 4 * 3 || _id_count >= id_capacity / 2; }
-  bool is_full() const { return step_count() + most_steps_per_walk > step_capacity || _id_count + most_ids_per_walk > id_capacity; }
+  bool is_half_full() const {
+    return step_count() >= (step_capacity - most_steps_per_walk) / 4 * 3 || _id_count >= id_capacity / 2;
+  }
+  bool is_full() const {
+    return step_count() + most_steps_per_walk > step_capacity || _id_count + most_ids_per_walk > id_capacity;
+  }
 
   // A walk begins with this, and its result is added.
   Found nothing_found() const { return {_steps_end, 0, 0}; }
@@ -69,10 +73,11 @@ public:
     _expanded_steps_end = _steps_end;
   }
 
+  // A stack's hash is the sum of these, which the processor can work out side by side.
   static uint64_t hash_of(uint32_t id, uint depth) { return Hash::finish((uint64_t)depth << 32 | id); }
 
-  // Takes the numbers of each expanded stack, in order, and gives its hash. The
-  // stack then has a root frame such as Names::truncated if need be.
+  // Completes the change of each expanded stack, in order, and gives the whole stack's hash.
+  // One that is too deep gets Names::truncated as its root.
   uint64_t finish(Sites::Change& change) {
     uint32_t* const end = _hashed_ids;
     _hashed_ids -= change.count;

@@ -40,7 +40,8 @@ uint64_t HeapSampler::Walker::verify(JavaThread* thread, const Found& found) {
   uint32_t* ids = _verified + found.kept;
   for (const Step* step = found.end - 1; ids < _verified + depth; ids += (step--)->count()) {
     const uint32_t id = step->value();
-    memcpy(ids, step->is_cached_as(Step::Kind::single) ? &id : _cache.end_of_ids(*step) - step->count(), step->count() * sizeof(id));
+    memcpy(ids, step->is_cached_as(Step::Kind::single) ? &id : _cache.end_of_ids(*step) - step->count(),
+           step->count() * sizeof(id));
   }
   const uint java_depth = _verified[0] == Names::no_java_frame ? 0 : depth;
 
