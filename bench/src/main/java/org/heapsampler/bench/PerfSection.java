@@ -110,7 +110,8 @@ final class PerfSection implements Section {
 
   /** For the stretch between each two times, each part's percentage of the ticks, and their sum. */
   private static List<double[]> shares(List<Tick> ticks, List<Double> times) {
-    int all = Part.values().length;
+    List<Part> parts = List.of(Part.values());
+    int all = parts.size();
     List<double[]> shares = new ArrayList<>();
     for (int i = 1; i < times.size(); i++) {
       double from = times.get(i - 1);
@@ -118,7 +119,7 @@ final class PerfSection implements Section {
       List<Tick> stretch = ticks.stream().filter(t -> t.time() >= from && t.time() < to).toList();
       double[] share = new double[all + 1];
       for (Part part : stretch.stream().flatMap(tick -> Part.of(tick.stack()).stream()).toList()) {
-        share[part.ordinal()] += 100.0 / stretch.size();
+        share[parts.indexOf(part)] += 100.0 / stretch.size();
         share[all] += 100.0 / stretch.size();
       }
       shares.add(share);
