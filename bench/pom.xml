@@ -55,6 +55,19 @@
       <artifactId>commons-math3</artifactId>
       <version>${math.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.jsoup</groupId>
+      <artifactId>jsoup</artifactId>
+      <version>1.24.1</version>
+    </dependency>
+    <!-- What the jsoup workload parses. -->
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-math3</artifactId>
+      <version>${math.version}</version>
+      <classifier>javadoc</classifier>
+      <scope>runtime</scope>
+    </dependency>
     <!-- What the javac workload compiles and the Lucene workload indexes. -->
     <dependency>
       <groupId>org.apache.lucene</groupId>

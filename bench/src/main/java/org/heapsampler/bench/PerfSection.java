@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.heapsampler.bench.Perf.Tick;
+import org.heapsampler.bench.probe.CpuClock;
 import org.heapsampler.bench.profilers.SamplerSession;
 import org.heapsampler.bench.workloads.Program;
 import org.heapsampler.bench.workloads.Workload;
@@ -89,7 +90,7 @@ final class PerfSection implements Section {
                 workload.warmUpSeconds(),
                 bench.repetitions(12)));
     List<Tick> ticks =
-        perf.ticks().stream().filter(tick -> !tick.thread().contains("CompilerThre")).toList();
+        perf.ticks().stream().filter(tick -> !CpuClock.isCompiler(tick.thread())).toList();
     List<double[]> on = shares(ticks, readings.all(ON));
     List<double[]> off = shares(ticks, readings.all(OFF));
     List<String> row = new ArrayList<>(List.of(workload.word()));

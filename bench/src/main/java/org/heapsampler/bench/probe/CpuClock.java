@@ -34,11 +34,16 @@ public final class CpuClock {
   public CpuClock() throws IOException {
     try (DirectoryStream<Path> threads = Files.newDirectoryStream(Path.of("/proc/self/task"))) {
       for (Path thread : threads) {
-        if (Files.readString(thread.resolve("comm")).contains("CompilerThre")) {
+        if (isCompiler(Files.readString(thread.resolve("comm")))) {
           compilerClocks.add(clockOfThread(Integer.parseInt(thread.getFileName().toString())));
         }
       }
     }
+  }
+
+  /** Whether a thread is one of the JIT's, by the 15 characters of its name that Linux keeps. */
+  public static boolean isCompiler(String threadName) {
+    return threadName.contains("CompilerThre");
   }
 
   /**

@@ -26,9 +26,9 @@ final class Javac implements Program {
   private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
   private final JavaFileManager files =
       new DiscardingOutput(compiler.getStandardFileManager(null, null, null));
-  private final List<SourceFile> corpus;
+  private final Corpus corpus;
 
-  Javac(List<SourceFile> corpus) {
+  Javac(Corpus corpus) {
     this.corpus = corpus;
   }
 
@@ -38,12 +38,19 @@ final class Javac implements Program {
         1,
         () -> {
           for (int unit = 0; unit < units; unit++) {
-            compile(SourceFile.slice(corpus, SLICES, variant * units + unit));
+            compile(corpus.slice(SLICES, variant * units + unit));
           }
         });
   }
 
-  private void compile(List<SourceFile> sources) {
+  private void compile(List<Corpus.File> slice) {
+    List<JavaFileObject> sources =
+        slice.stream()
+            .map(
+                file ->
+                    SimpleJavaFileObject.forSource(
+                        URI.create("memory:///" + file.path()), file.text()))
+            .toList();
     StringWriter messages = new StringWriter();
     if (!compiler.getTask(messages, files, null, OPTIONS, null, sources).call()) {
       throw new IllegalStateException("javac failed:\n" + messages);

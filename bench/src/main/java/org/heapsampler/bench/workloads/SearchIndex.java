@@ -29,7 +29,7 @@ import org.apache.lucene.util.QueryBuilder;
 import org.heapsampler.bench.probe.Threads;
 
 /** Lucene indexes the paragraphs of a slice of the corpus in memory, and answers queries. */
-record SearchIndex(List<SourceFile> corpus) implements Program {
+record SearchIndex(Corpus corpus) implements Program {
   private static final int SLICES = 50;
   private static final int SEARCHES = 100;
   private static final String TEXT = "text";
@@ -48,25 +48,25 @@ record SearchIndex(List<SourceFile> corpus) implements Program {
           for (int unit = 0; unit < units; unit++) {
             try (Directory directory = new ByteBuffersDirectory();
                 Analyzer analyzer = new StandardAnalyzer()) {
-              index(directory, analyzer, SourceFile.slice(corpus, SLICES, variant * units + unit));
+              index(directory, analyzer, corpus.slice(SLICES, variant * units + unit));
               search(directory, analyzer, random);
             }
           }
         });
   }
 
-  private static void index(Directory directory, Analyzer analyzer, List<SourceFile> files)
+  private static void index(Directory directory, Analyzer analyzer, List<Corpus.File> files)
       throws IOException {
     IndexWriterConfig config =
         new IndexWriterConfig(analyzer)
             .setMaxBufferedDocs(500)
             .setMergeScheduler(new SerialMergeScheduler());
     try (IndexWriter writer = new IndexWriter(directory, config)) {
-      for (SourceFile file : files) {
-        for (String paragraph : file.getCharContent(true).split("\n\n", -1)) {
+      for (Corpus.File file : files) {
+        for (String paragraph : file.text().split("\n\n", -1)) {
           writer.addDocument(
               List.of(
-                  new KeywordField("file", file.getName(), Field.Store.YES),
+                  new KeywordField("file", file.path(), Field.Store.YES),
                   new IntField("length", paragraph.length(), Field.Store.NO),
                   new TextField(TEXT, paragraph, Field.Store.YES)));
         }

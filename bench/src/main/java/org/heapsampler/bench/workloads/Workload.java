@@ -15,7 +15,10 @@ public enum Workload {
   TWO_THREADS("two-threads", false),
   JAVAC("javac", true),
   H2("h2", true),
-  LUCENE("lucene", true);
+  LUCENE("lucene", true),
+  // The sampler is never tuned on these two; they check what was gained on the others.
+  JSOUP("jsoup", true),
+  JAVAP("javap", true);
 
   private final String word;
   private final boolean real;
@@ -44,7 +47,8 @@ public enum Workload {
   public int framesNeeded() {
     return switch (this) {
       case DEPTH_10, TWO_THREADS -> 16;
-      case MANY_THREADS, VIRTUAL_THREADS, LUCENE -> 64;
+      case JSOUP -> 32;
+      case MANY_THREADS, VIRTUAL_THREADS, LUCENE, JAVAP -> 64;
       case DEPTH_100, H2 -> 128;
       case JAVAC -> 256;
       case DEPTH_500 -> 512;
@@ -59,9 +63,11 @@ public enum Workload {
       case VIRTUAL_THREADS -> new VirtualThreads(1000, 30);
       case MANY_THREADS -> new Recursion(200, 30);
       case TWO_THREADS -> new Recursion(2, 10);
-      case JAVAC -> new Javac(SourceFile.corpus());
+      case JAVAC -> new Javac(Corpus.sources());
       case H2 -> new Database();
-      case LUCENE -> new SearchIndex(SourceFile.corpus());
+      case LUCENE -> new SearchIndex(Corpus.sources());
+      case JSOUP -> new Scraper(Corpus.pages());
+      case JAVAP -> new Javap(Corpus.sources());
     };
   }
 }

@@ -1,0 +1,47 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+package org.heapsampler.bench.workloads;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.spi.ToolProvider;
+import org.heapsampler.bench.probe.Threads;
+
+/** javap prints in full the classes of a slice of the sources. */
+record Javap(Corpus sources) implements Program {
+  private static final int SLICES = 16;
+
+  @Override
+  public void run(int variant, int units) throws InterruptedException, ExecutionException {
+    Threads.run(
+        1,
+        () -> {
+          for (int unit = 0; unit < units; unit++) {
+            print(sources.slice(SLICES, variant * units + unit));
+          }
+        });
+  }
+
+  private static void print(List<Corpus.File> files) {
+    List<String> arguments = new ArrayList<>(List.of("-verbose", "-private"));
+    for (Corpus.File file : files) {
+      arguments.add(Corpus.locate(file.path().replace(".java", ".class")).toString());
+    }
+    StringWriter errors = new StringWriter();
+    int status =
+        ToolProvider.findFirst("javap")
+            .orElseThrow()
+            .run(
+                new PrintWriter(Writer.nullWriter()),
+                new PrintWriter(errors),
+                arguments.toArray(String[]::new));
+    if (status != 0) {
+      throw new IllegalStateException("javap failed:\n" + errors);
+    }
+  }
+}
