@@ -111,7 +111,8 @@ public:
 
   static bool may_lower_tlab_end() { return Atomic::load(&_has_sampled); }
 
-  // The object may be a stack chunk that is still being built: only its address is used.
+  // Only for an object that did not fit below the end of the TLAB, since no other can be a sample.
+  // It may be a stack chunk that is still being built: only its address is used.
   static void allocated(JavaThread* thread, oop object, Klass* klass, size_t words) {
     if (Atomic::load(&_is_sampling)) {
       allocated_while_sampling(thread, object, klass, words);
