@@ -135,14 +135,14 @@ void HeapSampler::Traces::fill(char* result) {
       frames[stack.first_frame + i] = _frames[outermost_first[depth - 1 - i]];
     }
   });
-  Statistics::Weights weights(_snapshot.recording().options().rate);
+  const uint64_t rate = _snapshot.recording().options().rate;
   for (uint32_t i = 0; i < _snapshot.sample_count(); i++) {
     const Sample& sample = _snapshot.sample(i);
     const Stack& stack = _stacks[_stack_of_site[sample.site] - 1];
     const uint32_t klass = _sites.labels(sample.site).klass;
     traces[i] = {sample.env, stack.depth == 0 ? nullptr : frames + stack.first_frame, (jint)stack.depth, (jlong)sample.bytes(),
                  sample.thread_id, klass == Names::other ? strings : string(_names.class_signature(klass)),
-                 weights.get(sample.words, sample.level), (jint)_snapshot.age_of(sample), (jlong)sample.id,
+                 Statistics::weight(sample, rate), (jint)_snapshot.age_of(sample), (jlong)sample.id,
                  _snapshot.time_of(sample)};
   }
 }

@@ -63,7 +63,6 @@ bool HeapSampler::Rows::produce_live(const Snapshot& snapshot, const Paths* path
 
   const Recording::Summary& summary = snapshot.summary();
   const uint64_t rate = snapshot.recording().options().rate;
-  Statistics::Weights weights(rate);
   Memory memory(Memory::transient);
   Blocks<Group> groups(memory);
   Index index(memory);
@@ -80,7 +79,7 @@ bool HeapSampler::Rows::produce_live(const Snapshot& snapshot, const Paths* path
       return false;
     }
     Group& group = groups[id];
-    const double weight = weights.get(sample.words, sample.level);
+    const double weight = Statistics::weight(sample, rate);
     const double bytes = weight * (double)sample.bytes();
     group.objects += weight;
     group.age_sum += weight * (double)age;

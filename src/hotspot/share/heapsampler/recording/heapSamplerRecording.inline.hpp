@@ -20,7 +20,7 @@ ALWAYSINLINE uint64_t HeapSampler::Recording::take_sample(JavaThread* thread, oo
     lane = lock_any_lane(lane_hint);
   }
   const uint64_t distance = lane->take_sample(thread, object, klass, words);
-  if (lane->is_half_full()) {
+  if (lane->is_nearly_full()) {
     empty_and_unlock(lane);
   } else {
     lane->unlock();

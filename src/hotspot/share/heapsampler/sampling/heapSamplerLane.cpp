@@ -56,15 +56,18 @@ void HeapSampler::Lane::prepare() {
   _stacks.expand(_walker.cache());
   for (uint i = _prepared_count; i < _pending_count; i++) {
     Pending& pending = _pending[i];
-    const Sites::Change& change = pending.change;
-    const uint64_t stack_hash = _stacks.finish(pending.change);
+    Sites::Change& change = pending.change;
+    const uint64_t stack_hash = _stacks.finish(change);
     assert(stack_hash == pending.stack_hash, "must be the stack that was walked");
     pending.site_hash = Sites::hash(stack_hash, pending.labels, pending.sample.words);
     const bool has_marker = change.frames[0] == Names::truncated || change.frames[0] == Names::no_java_frame;
     _counts.depth_sum += change.kept + change.count - has_marker;
+  }
+  // In a loop of their own, the logarithms' waits for their table overlap.
+  for (uint i = _prepared_count; i < _pending_count; i++) {
     _counts.distances++;
-    _counts.distance_sum += pending.distance;
-    pending.distance = Statistics::draw_distance(_random, _rate);
+    _counts.distance_sum += _pending[i].distance;
+    _pending[i].distance = Statistics::draw_distance(_random, _rate);
   }
   _prepared_count = _pending_count;
 }

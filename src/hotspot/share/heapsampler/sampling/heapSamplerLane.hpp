@@ -32,7 +32,8 @@ private:
     DEBUG_ONLY(uint64_t stack_hash;)
   };
 
-  static const uint capacity = 128;
+  // The samples of a batch share their waits for memory, so a large one is cheaper for each.
+  static const uint capacity = 288;
 
   // In this order, what each sample touches takes few pages.
   Walker _walker;
@@ -68,7 +69,7 @@ public:
   inline uint64_t take_sample(JavaThread* thread, oop object, Klass* klass, size_t words);
 
   bool is_empty() const { return _pending_count == 0; }
-  bool is_half_full() const { return _pending_count >= capacity / 2 || _stacks.is_half_full(); }
+  bool is_nearly_full() const { return _pending_count >= capacity / 3 * 2 || _stacks.is_nearly_full(); }
   bool is_full() const { return _pending_count == capacity || _stacks.is_full(); }
 
   // Does the part of emptying that needs no other lock.

@@ -13,13 +13,13 @@
 // quicker than for one rare sample, whose code and data are not in the processor's cache.
 class HeapSampler::Stacks {
   // A walk goes on until it has more frames than it may keep.
-  static const uint most_steps_per_walk = max_depth + 1;
-  static const uint most_ids_per_walk = max_depth + UINT8_MAX;
-  static const uint step_capacity = 2 * max_depth;
-  static const uint id_capacity = 4 * max_depth;
+  static const size_t most_bytes_per_walk = (max_depth + 1) * sizeof(Step) + (max_depth + UINT8_MAX) * sizeof(uint32_t);
 
   // Ids are copied in chunks of this many, from the last, and the buffer has room for the excess.
   static const uint chunk = FrameCache::pool_margin;
+
+  static const size_t buffer_bytes = 56 * K;
+  static const size_t usable_bytes = buffer_bytes - most_bytes_per_walk - chunk * sizeof(uint32_t);
 
   Step* _steps_end;
   uint _id_count;
@@ -28,11 +28,11 @@ class HeapSampler::Stacks {
   uint32_t* _expanded_ids; // each stack's lie before those of the stack before
   uint32_t* _hashed_ids;
 
-  Step _steps[step_capacity];
-  uint32_t _ids[chunk + id_capacity];
+  // Steps fill it from the start, and their ids from the end.
+  alignas(Step) char _buffer[buffer_bytes];
   uint64_t _hashes[max_depth + 2]; // [i] covers the outermost i frames of the last stack
 
-  uint step_count() const { return (uint)(_steps_end - _steps); }
+  size_t used_bytes() const { return (size_t)((const char*)_steps_end - _buffer) + _id_count * sizeof(uint32_t); }
 
 public:
   explicit Stacks(uint depth) : _max_depth(depth) {
@@ -40,12 +40,8 @@ public:
     clear();
   }
 
-  bool is_half_full() const {
-    return step_count() >= (step_capacity - most_steps_per_walk) / 4 * 3 || _id_count >= id_capacity / 2;
-  }
-  bool is_full() const {
-    return step_count() + most_steps_per_walk > step_capacity || _id_count + most_ids_per_walk > id_capacity;
-  }
+  bool is_nearly_full() const { return used_bytes() > usable_bytes / 4 * 3; }
+  bool is_full() const { return used_bytes() > usable_bytes; }
 
   // A walk begins with this, and its result is added.
   Found nothing_found() const { return {_steps_end, 0, 0}; }
@@ -98,8 +94,8 @@ public:
 
   // The next stack is still a change to the last.
   void clear() {
-    _expanded_steps_end = _steps_end = _steps;
-    _expanded_ids = _hashed_ids = _ids + chunk + id_capacity;
+    _expanded_steps_end = _steps_end = (Step*)_buffer;
+    _expanded_ids = _hashed_ids = (uint32_t*)(_buffer + buffer_bytes);
     _id_count = 0;
   }
 };

@@ -4,6 +4,7 @@
 #ifndef SHARE_HEAPSAMPLER_SAMPLING_HEAPSAMPLERSTATISTICS_HPP
 #define SHARE_HEAPSAMPLER_SAMPLING_HEAPSAMPLERSTATISTICS_HPP
 
+#include "heapsampler/tables/heapSamplerSample.hpp"
 #include "heapsampler/utilities/heapSamplerRandom.hpp"
 
 #include <math.h>
@@ -28,7 +29,13 @@ public:
   }
 
   static double weight(uint64_t bytes, uint64_t rate) {
-    return rate == 0 ? 1.0 : -1.0 / expm1(-(double)bytes / (double)rate);
+    if (rate == 0) {
+      return 1.0;
+    }
+    const double x = (double)bytes / (double)rate;
+    // Most objects are far smaller than the rate. For them the series is exact to 13 digits, and much quicker.
+    return x > 0.25 ? -1.0 / expm1(-x) :
+           1.0 / x + 0.5 + x * (1.0 / 12 - x * x * (1.0 / 720 - x * x * (1.0 / 30240 - x * x * (1.0 / 1209600))));
   }
 
   static bool stays(Random& random, double weight_before, double weight_after) {
@@ -41,6 +48,8 @@ public:
     return level == 0 ? rate : MAX2<uint64_t>(rate, HeapWordSize) << level;
   }
 
+  static double weight(const Sample& sample, uint64_t rate) { return weight(sample.bytes(), rate_at_level(rate, sample.level)); }
+
   // Plain rounding would turn every lone sample of weight 1.58 into 2 objects. With an
   // offset that is uniform in [0, 1) the expected result is the value itself, and with
   // the same offset each time a growing value never rounds to less than before.
@@ -48,29 +57,6 @@ public:
     const double whole = floor(value);
     return (int64_t)whole + (value - whole + offset >= 1.0 ? 1 : 0);
   }
-
-  // Remembers the weights of recent sizes, since expm1 costs as much as the rest of a sample's accounting.
-  class Weights {
-    struct Entry {
-      uint32_t words;
-      uint32_t level;
-      double weight;
-    };
-    static const uint size = 256;
-    const uint64_t _rate;
-    Entry _entries[size];
-
-  public:
-    explicit Weights(uint64_t rate) : _rate(rate), _entries() {}
-
-    double get(uint32_t words, uint level) {
-      Entry& entry = _entries[(words + level * 67) % size];
-      if (entry.words != words || entry.level != level) {
-        entry = {words, level, weight((uint64_t)words * HeapWordSize, rate_at_level(_rate, level))};
-      }
-      return entry.weight;
-    }
-  };
 };
 
 #endif // SHARE_HEAPSAMPLER_SAMPLING_HEAPSAMPLERSTATISTICS_HPP

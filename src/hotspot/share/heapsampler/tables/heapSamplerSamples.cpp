@@ -7,7 +7,7 @@
 HeapSampler::Samples::Samples(Sites& sites, Memory& table_memory, uint64_t rate, uint32_t garbage_capacity) :
   _memory(Memory::samples),
   _sites(sites),
-  _weights(rate),
+  _rate(rate),
   _counts(),
   _peak_bytes(0),
   _young(_memory),
@@ -20,9 +20,9 @@ bool HeapSampler::Samples::follow_at_level(Sample& sample) {
   if (sample.level >= _counts.level) {
     return true;
   }
-  const double weight = _weights.get(sample.words, sample.level);
+  const double weight = Statistics::weight(sample, _rate);
   sample.level = _counts.level;
-  return Statistics::stays(_random, weight, _weights.get(sample.words, sample.level));
+  return Statistics::stays(_random, weight, Statistics::weight(sample, _rate));
 }
 
 void HeapSampler::Samples::thin() {

@@ -32,7 +32,7 @@ public:
 private:
   Memory _memory;
   Sites& _sites;
-  Statistics::Weights _weights;
+  const uint64_t _rate;
   Random _random;
   Counts _counts;
   double _peak_bytes;
@@ -40,7 +40,7 @@ private:
   Blocks<Sample> _old;
   Garbage _garbage;
 
-  double bytes_of(const Sample& sample) { return _weights.get(sample.words, sample.level) * (double)sample.bytes(); }
+  double bytes_of(const Sample& sample) const { return Statistics::weight(sample, _rate) * (double)sample.bytes(); }
   bool follow_at_level(Sample& sample);
   void sweep(Blocks<Sample>& list, uint32_t collection);
   void update_peak();
@@ -51,7 +51,7 @@ public:
   // A new sample is first counted for its site, and then followed if there is room. Copying it
   // right after its fields were written would stall the processor, so a batch takes two passes.
   void count(Sample& sample) {
-    _sites.count_allocation(sample.site, _weights.get(sample.words, 0), sample.bytes());
+    _sites.count_allocation(sample.site, Statistics::weight(sample.bytes(), _rate), sample.bytes());
     sample.id = ++_counts.taken;
     sample.level = 0;
     sample.age_base = (uint32_t)_counts.collections;

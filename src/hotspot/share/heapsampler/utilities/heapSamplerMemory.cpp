@@ -24,7 +24,7 @@ static size_t pool_size()         { return floors_end() - MIN2((HeapSampler::max
 static size_t reserve_size()      { return pool_size() / 8; }
 static size_t caches_size()       { return pool_size() / 7; }
 static size_t all_end()           { return percent(99); }
-static size_t samples_end()       { return all_end() - MAX2(percent(6), 2 * essentials_size); }
+static size_t samples_end()       { return all_end() - MAX2(percent(6), essentials_size + 88 * K); }
 
 volatile size_t HeapSampler::Memory::_used_for[use_count] = {};
 volatile size_t HeapSampler::Memory::_pool_used = 0;

@@ -64,7 +64,7 @@ public:
   static bool samples_have_plenty();
 
   // At least what a recording's essentials take.
-  static const size_t essentials_size = 120 * K;
+  static const size_t essentials_size = 152 * K;
 
   static size_t used() { return Atomic::load(&_used); }
 };
