@@ -28,7 +28,7 @@ record Perf(Bench bench) {
 
   Readings record(List<String> probe) throws IOException, InterruptedException {
     List<String> command = new ArrayList<>(List.of("perf", "record", "--output=" + DATA));
-    command.addAll(List.of("--event=cpu-clock", "--freq=10000", "--call-graph=fp"));
+    command.addAll(List.of("--event=cpu-clock", "--freq=5000", "--call-graph=fp"));
     command.addAll(List.of("--clockid=monotonic", "--no-buildid-cache", "--quiet", "--"));
     command.addAll(probe);
     return new Readings(bench.run(command));

@@ -21,8 +21,9 @@ import org.heapsampler.bench.workloads.Workload;
  * that are far below the noise of the program's whole time.
  */
 final class PerfSection implements Section {
+  private static final String BEFORE = "before";
   private static final String ON = "on";
-  private static final String OFF = "off";
+  private static final String AFTER = "after";
 
   /** A tick counts for the first part that has a function on its stack. */
   enum Part {
@@ -88,11 +89,12 @@ final class PerfSection implements Section {
                 workload,
                 rate,
                 workload.warmUpSeconds(),
-                bench.repetitions(12)));
+                bench.repetitions(15)));
     List<Tick> ticks =
         perf.ticks().stream().filter(tick -> !CpuClock.isCompiler(tick.thread())).toList();
     List<double[]> on = shares(ticks, readings.all(ON));
-    List<double[]> off = shares(ticks, readings.all(OFF));
+    List<double[]> off = new ArrayList<>(shares(ticks, readings.all(BEFORE)));
+    off.addAll(shares(ticks, readings.all(AFTER)));
     List<String> row = new ArrayList<>(List.of(workload.word()));
     List<Estimate> added =
         IntStream.rangeClosed(0, Part.values().length)
@@ -128,7 +130,10 @@ final class PerfSection implements Section {
     return shares;
   }
 
-  /** Warms up and runs under one recording, and then runs as long without. */
+  /**
+   * Runs under one recording, and half as long before and after it, since the slow path's share
+   * drifts as more of the program is compiled.
+   */
   static final class Probe {
     private final Program program;
     private int variant;
@@ -139,12 +144,15 @@ final class PerfSection implements Section {
 
     public static void main(String[] arguments) throws Exception {
       Probe probe = new Probe(Workload.valueOf(arguments[0]).create());
+      int warmUp = Integer.parseInt(arguments[2]);
       int stretches = Integer.parseInt(arguments[3]);
+      probe.runFor(warmUp);
+      probe.runStretches(BEFORE, stretches);
       try (SamplerSession _ = new SamplerSession(Integer.parseInt(arguments[1]))) {
-        probe.runFor(Integer.parseInt(arguments[2]));
-        probe.runStretches(ON, stretches);
+        probe.runFor(warmUp);
+        probe.runStretches(ON, 2 * stretches);
       }
-      probe.runStretches(OFF, stretches);
+      probe.runStretches(AFTER, stretches);
     }
 
     private void runStretches(String name, int count) throws Exception {

@@ -16,9 +16,9 @@ public enum Workload {
   JAVAC("javac", true),
   H2("h2", true),
   LUCENE("lucene", true),
-  // The sampler is never tuned on these two; they check what was gained on the others.
-  JSOUP("jsoup", true),
-  JAVAP("javap", true);
+  JAVAP("javap", true),
+  /** Never tuned on, so that it can check what is gained on the others. */
+  JSOUP("jsoup", true);
 
   private final String word;
   private final boolean real;
