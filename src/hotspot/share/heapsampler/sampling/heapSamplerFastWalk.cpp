@@ -89,6 +89,7 @@ bool HeapSampler::FastWalk::walk_on(JavaThread* thread, const intptr_t* sp, Prog
   if (sp == anchor->last_Java_sp()) {
     link = {sp, &top_pc, &top_fp};
   }
+  // Copies, which the compiler can keep in registers.
   Tracker tracker = progress.tracker;
   Found found = progress.found;
 

@@ -15,6 +15,7 @@ import heapsampler.Cases.Case;
 import heapsampler.Check;
 import heapsampler.Estimate;
 import heapsampler.jvmti.Environment;
+import heapsampler.jvmti.Jni;
 import heapsampler.jvmti.Marker;
 import heapsampler.jvmti.Stats;
 import heapsampler.jvmti.Stock;
@@ -67,6 +68,26 @@ public class TestEstimates {
         };
     Estimate.ofObjects(pairs, Stock.sizeOf(new Marker()), rate)
         .check(Environment.sample(rate, work).of(Marker.class).weight(), "small objects");
+  }
+
+  /** The VM allocates these itself, on a path that shows the sampler only some of them. */
+  @Case
+  static void totalsHoldForWhatTheVmAllocates() {
+    int count = 400_000;
+    int rate = 256;
+    Runnable work =
+        () -> {
+          for (int i = 0; i < count; i++) {
+            Marker.sink = Jni.allocObject(Marker.class);
+            Marker.sink = new long[3];
+            Marker.sink = Jni.newArray(Marker.class, 5);
+          }
+        };
+    Traces traces = Environment.sample(rate, work);
+    Estimate.ofObjects(count, Stock.sizeOf(new Marker()), rate)
+        .check(traces.of(Marker.class).weight(), "objects");
+    Estimate.ofObjects(count, Stock.sizeOf(new Marker[5]), rate)
+        .check(traces.of(Marker[].class).weight(), "arrays");
   }
 
   private static void checkShortThreads(Thread.Builder builder) {
