@@ -15,8 +15,9 @@ using State = HeapSampler::Recording::State;
 static Semaphore control_semaphore(1);
 
 void HeapSampler::Control::begin_sampling(Recording& recording) {
-  recording.set_state(State::running);
+  recording.start_clocks();
   Schedule::add(&recording);
+  recording.set_state(State::running);
   log_info(heapsampler)("Started recording \"%s\" with a sample per " UINT64_FORMAT " bytes",
                         recording.options().name, recording.options().rate);
 }

@@ -32,6 +32,7 @@ HeapSampler::Recording::Recording(const Options& options) :
   _pins(1),
   _lock(Mutex::nosafepoint - 1, "HeapSamplerRecording_lock"),
   _state(State::unopened),
+  _has_started(false),
   _start_millis(os::javaTimeMillis()),
   _start_nanos(_created_nanos),
   _stop_nanos(_created_nanos),
@@ -70,13 +71,17 @@ void HeapSampler::Recording::destroy(Recording* recording) {
   essential_memory().free(recording, sizeof(Recording));
 }
 
+void HeapSampler::Recording::start_clocks() {
+  MutexLocker ml(&_lock, Mutex::_no_safepoint_check_flag);
+  _has_started = true;
+  _start_millis = os::javaTimeMillis();
+  _start_nanos = os::javaTimeNanos();
+  _start_epoch = Collector::epoch();
+}
+
 void HeapSampler::Recording::set_state(State state) {
   MutexLocker ml(&_lock, Mutex::_no_safepoint_check_flag);
-  if (state == State::running) {
-    _start_millis = os::javaTimeMillis();
-    _start_nanos = os::javaTimeNanos();
-    _start_epoch = Collector::epoch();
-  } else if (_state == State::running) {
+  if (_state == State::running) {
     _stop_nanos = os::javaTimeNanos();
   }
   Atomic::release_store(&_state, state);
@@ -192,7 +197,7 @@ void HeapSampler::Recording::finish_snapshots() {
 
 void HeapSampler::Recording::collection_ended(Collection kind, Collector::Cycle cycle) {
   MutexLocker ml(&_lock, Mutex::_no_safepoint_check_flag);
-  if (_state == State::unopened || _state == State::delayed) {
+  if (!_has_started && _state < State::stopped) {
     return;
   }
   if ((int32_t)(cycle.number - _start_epoch) <= 0) {
@@ -205,7 +210,8 @@ void HeapSampler::Recording::collection_ended(Collection kind, Collector::Cycle 
 HeapSampler::Recording::Summary HeapSampler::Recording::summary_locked() const {
   const jlong now = os::javaTimeNanos();
   const Samples::Counts& counts = _samples.counts();
-  Summary summary = {_state, _start_millis, _start_nanos, _state == State::running ? now : _stop_nanos, now,
+  const bool is_sampling = _has_started && _state < State::stopped;
+  Summary summary = {_state, _start_millis, _start_nanos, is_sampling ? now : _stop_nanos, now,
                      _table_memory.ran_short() || counts.was_thinned || counts.dropped > 0, counts, _lane_counts};
   summary.lanes.distances += Atomic::load(&_first_distances);
   summary.lanes.distance_sum += Atomic::load(&_first_distance_sum);

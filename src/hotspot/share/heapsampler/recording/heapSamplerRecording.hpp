@@ -59,6 +59,7 @@ private:
   // Guards what follows.
   Mutex _lock;
   volatile State _state;
+  bool _has_started;
   jlong _start_millis;
   jlong _start_nanos;
   jlong _stop_nanos;
@@ -102,6 +103,8 @@ public:
   State state() const { return Atomic::load_acquire(&_state); }
   bool is_open() const { return state() != State::unopened && state() != State::closed; }
   void set_state(State state);
+  // Before the first sample. The state becomes `running` only once every thread samples.
+  void start_clocks();
 
   // For Schedule.
   void count_first_distance(uint64_t distance);

@@ -287,8 +287,6 @@ public class TestLifecycle {
     try (Recording recording = Recording.start("rate=1k delay=200ms")) {
       recording.awaitState("running");
       Check.atLeast(195_000_000, System.nanoTime() - before, "nanoseconds until running");
-      // The state changes before every thread has heard of it. Another start waits for that.
-      checkRefused(() -> Recording.start(""), IllegalStateException.class, "running");
       Allocate.garbage(10, 64 * 1024);
       Check.equal(10, allocated(recording), "arrays");
     }
