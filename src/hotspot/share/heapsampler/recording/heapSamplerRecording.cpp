@@ -154,13 +154,17 @@ void HeapSampler::Recording::empty_and_unlock(Lane* lane) {
   // A thread waits for the recording's lock only if it has missed many chances to get it for free.
   const bool empties = empty_lane(lane, lane->is_full());
   lane->unlock();
-  if (empties && Memory::samples_are_tight()) {
-    thin_samples();
+  if (empties) {
+    thin_samples_if_tight();
   }
 }
 
-// Takes from whichever recording holds the most, until there is room to spare.
-void HeapSampler::Recording::thin_samples() {
+// Must follow any emptying of lanes, since a sample that finds no memory is lost without a trace in
+// the weights. Takes from whichever recording holds the most, until there is room to spare.
+void HeapSampler::Recording::thin_samples_if_tight() {
+  if (!Memory::samples_are_tight()) {
+    return;
+  }
   for (uint round = 0; round < max_recordings * Statistics::max_level && !Memory::samples_are_relieved(); round++) {
     size_t most = 0;
     Registry::for_each([&](Recording& recording) { most = MAX2(most, recording._samples.memory().size()); });
@@ -186,6 +190,7 @@ void HeapSampler::Recording::empty_lanes() {
     }
     _lanes[i]->unlock();
   }
+  thin_samples_if_tight();
 }
 
 // Must precede any change that moves or removes samples, so that a snapshot shows one moment.

@@ -84,7 +84,7 @@ private:
   void empty_and_unlock(Lane* lane);
   void finish_snapshots();
   Summary summary_locked() const;
-  static void thin_samples();
+  static void thin_samples_if_tight();
 
 public:
   // Null if there is no memory. It comes with one pin, and is not yet open.

@@ -91,6 +91,27 @@ public class TestMemoryShortage {
     }
   }
 
+  /** No lane ever fills, since a reader or a collection empties it first. */
+  static final class EmptiedEarly {
+    public static void main(String[] args) {
+      int rounds = 20_000;
+      int perRound = 50;
+      List<Object> kept = new ArrayList<>(rounds);
+      try (Environment environment = Environment.capable()) {
+        environment.start(0, 0);
+        for (int i = 0; i < rounds; i++) {
+          kept.add(Marker.keep(perRound));
+          environment.stats();
+        }
+        environment.stop();
+        long rate = Commands.status().recordings().getFirst().number("follow_rate");
+        Estimate.ofObjects((long) rounds * perRound, Stock.sizeOf(new Marker()), rate)
+            .check(environment.live().of(Marker.class).weight(), "live");
+      }
+      Marker.keepUntilHere(kept);
+    }
+  }
+
   /** Each recording starts when those before it have taken all the memory that they can get. */
   static final class Latecomers {
     private static void fill(Environment environment, List<Object> kept) {
@@ -122,6 +143,11 @@ public class TestMemoryShortage {
   @Case
   static void weightsRiseAtTheMemoryLimit() {
     Launch.succeeds(List.of("-XX:HeapSamplingMaxMemory=12m", AtTheLimit.class.getName()));
+  }
+
+  @Case
+  static void weightsAlsoRiseWhenNoLaneFills() {
+    Launch.succeeds(List.of("-XX:HeapSamplingMaxMemory=12m", EmptiedEarly.class.getName()));
   }
 
   static final class WithoutNativeMemory {
