@@ -13,13 +13,19 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.ExecutionException;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.stream.IntStream;
+import org.heapsampler.bench.probe.Threads;
 
 /** Real input for the real programs: files from jars on the class path, in memory. */
 final class Corpus {
   record File(String path, String text) {}
+
+  interface Unit {
+    void on(List<File> slice) throws IOException;
+  }
 
   private final List<File> largestFirst = new ArrayList<>();
 
@@ -54,8 +60,20 @@ final class Corpus {
     return Objects.requireNonNull(ClassLoader.getSystemResource(path), path);
   }
 
+  /** Carries out {@link Program#run} for a program whose unit of work is one of so many slices. */
+  void run(int slices, int variant, int units, Unit work)
+      throws InterruptedException, ExecutionException {
+    Threads.run(
+        1,
+        () -> {
+          for (int unit = 0; unit < units; unit++) {
+            work.on(slice(slices, variant * units + unit));
+          }
+        });
+  }
+
   /** One of {@code slices} parts, which are all about equally large. */
-  List<File> slice(int slices, int number) {
+  private List<File> slice(int slices, int number) {
     return IntStream.iterate(number % slices, i -> i < largestFirst.size(), i -> i + slices)
         .mapToObj(largestFirst::get)
         .toList();

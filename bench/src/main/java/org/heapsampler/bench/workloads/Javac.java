@@ -15,7 +15,6 @@ import javax.tools.JavaFileManager;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
 import javax.tools.ToolProvider;
-import org.heapsampler.bench.probe.Threads;
 
 /** javac compiles a slice of the corpus against the libraries' jars, as in an incremental build. */
 final class Javac implements Program {
@@ -34,13 +33,7 @@ final class Javac implements Program {
 
   @Override
   public void run(int variant, int units) throws InterruptedException, ExecutionException {
-    Threads.run(
-        1,
-        () -> {
-          for (int unit = 0; unit < units; unit++) {
-            compile(corpus.slice(SLICES, variant * units + unit));
-          }
-        });
+    corpus.run(SLICES, variant, units, this::compile);
   }
 
   private void compile(List<Corpus.File> slice) {

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.spi.ToolProvider;
-import org.heapsampler.bench.probe.Threads;
 
 /** javap prints in full the classes of a slice of the sources. */
 record Javap(Corpus sources) implements Program {
@@ -18,13 +17,7 @@ record Javap(Corpus sources) implements Program {
 
   @Override
   public void run(int variant, int units) throws InterruptedException, ExecutionException {
-    Threads.run(
-        1,
-        () -> {
-          for (int unit = 0; unit < units; unit++) {
-            print(sources.slice(SLICES, variant * units + unit));
-          }
-        });
+    sources.run(SLICES, variant, units, Javap::print);
   }
 
   private static void print(List<Corpus.File> files) {

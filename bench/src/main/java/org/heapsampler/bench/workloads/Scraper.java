@@ -5,7 +5,6 @@ package org.heapsampler.bench.workloads;
 
 import java.util.List;
 import java.util.concurrent.ExecutionException;
-import org.heapsampler.bench.probe.Threads;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
 import org.jsoup.safety.Cleaner;
@@ -17,13 +16,7 @@ record Scraper(Corpus pages) implements Program {
 
   @Override
   public void run(int variant, int units) throws InterruptedException, ExecutionException {
-    Threads.run(
-        1,
-        () -> {
-          for (int unit = 0; unit < units; unit++) {
-            pages.slice(SLICES, variant * units + unit).forEach(Scraper::scrape);
-          }
-        });
+    pages.run(SLICES, variant, units, slice -> slice.forEach(Scraper::scrape));
   }
 
   private static void scrape(Corpus.File file) {

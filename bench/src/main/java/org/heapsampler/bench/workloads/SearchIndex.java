@@ -26,7 +26,6 @@ import org.apache.lucene.search.ScoreDoc;
 import org.apache.lucene.store.ByteBuffersDirectory;
 import org.apache.lucene.store.Directory;
 import org.apache.lucene.util.QueryBuilder;
-import org.heapsampler.bench.probe.Threads;
 
 /** Lucene indexes the paragraphs of a slice of the corpus in memory, and answers queries. */
 record SearchIndex(Corpus corpus) implements Program {
@@ -41,16 +40,16 @@ record SearchIndex(Corpus corpus) implements Program {
 
   @Override
   public void run(int variant, int units) throws InterruptedException, ExecutionException {
-    Threads.run(
-        1,
-        () -> {
-          Random random = new Random(variant);
-          for (int unit = 0; unit < units; unit++) {
-            try (Directory directory = new ByteBuffersDirectory();
-                Analyzer analyzer = new StandardAnalyzer()) {
-              index(directory, analyzer, corpus.slice(SLICES, variant * units + unit));
-              search(directory, analyzer, random);
-            }
+    Random random = new Random(variant);
+    corpus.run(
+        SLICES,
+        variant,
+        units,
+        slice -> {
+          try (Directory directory = new ByteBuffersDirectory();
+              Analyzer analyzer = new StandardAnalyzer()) {
+            index(directory, analyzer, slice);
+            search(directory, analyzer, random);
           }
         });
   }
