@@ -35,6 +35,7 @@ apply() {
 
 mkdir "$stage"
 add src/hotspot/share src/hotspot/share
+add src/java.base src/java.base
 add src/jvmti-spec src/hotspot/share/prims
 add test/hotspot/jtreg test/hotspot/jtreg
 add native-test-agents "test/hotspot/jtreg/$OUR_TESTS/agents"

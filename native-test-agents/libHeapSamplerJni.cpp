@@ -11,6 +11,21 @@ static void run(JNIEnv* jni, jobject task) {
   jni->CallVoidMethod(task, jni->GetMethodID(jni->GetObjectClass(task), "run", "()V"));
 }
 
+static JavaVM* loaded_by;
+
+extern "C" JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* vm, void*) {
+  loaded_by = vm;
+  return JNI_VERSION_1_8;
+}
+
+// For a downcall, with any arguments. Allocates a short[], and returns the address in the caller's stub.
+extern "C" JNIEXPORT void* allocate_in_downcall() {
+  JNIEnv* jni = nullptr;
+  loaded_by->GetEnv(reinterpret_cast<void**>(&jni), JNI_VERSION_1_8);
+  jni->DeleteLocalRef(jni->NewShortArray(1));
+  return __builtin_return_address(0);
+}
+
 NATIVE(jlong, Jni, currentEnv)(JNIEnv* jni, jclass) { return to_java(jni); }
 
 NATIVE(jobject, Jni, allocObject)(JNIEnv* jni, jclass, jclass type) {

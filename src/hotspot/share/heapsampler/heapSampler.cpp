@@ -1,13 +1,13 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include "code/codeBlob.hpp"
 #include "heapsampler/heapSampler.hpp"
 #include "heapsampler/interfaces/heapSamplerJvmti.hpp"
 #include "heapsampler/profile/heapSamplerDump.hpp"
 #include "heapsampler/recording/heapSamplerControl.hpp"
 #include "heapsampler/recording/heapSamplerRecording.hpp"
 #include "heapsampler/recording/heapSamplerRegistry.hpp"
-#include "heapsampler/recording/heapSamplerTimer.hpp"
 #include "heapsampler/sampling/heapSamplerSchedule.hpp"
 #include "heapsampler/sampling/heapSamplerWalker.hpp"
 #include "runtime/java.hpp"
@@ -60,7 +60,6 @@ void HeapSampler::initialize() {
 }
 
 void HeapSampler::before_exit() {
-  Timer::stop();
   Dump::at_exit();
 }
 
@@ -74,8 +73,11 @@ void HeapSampler::allocation_failed(JavaThread* thread, Klass* klass, size_t wor
   }
 }
 
-void HeapSampler::code_freed() {
-  Walker::invalidate_all();
+void HeapSampler::code_freed(const CodeBlob* code) {
+  // Code without a frame is in no walker's cache. The compilers free such buffers all the time.
+  if (code->frame_size() > 0) {
+    Walker::invalidate_all();
+  }
 }
 
 void HeapSampler::method_freed(Method* method) {

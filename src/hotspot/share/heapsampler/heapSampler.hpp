@@ -4,7 +4,6 @@
 #ifndef SHARE_HEAPSAMPLER_HEAPSAMPLER_HPP
 #define SHARE_HEAPSAMPLER_HEAPSAMPLER_HPP
 
-#include "gc/shared/gcCause.hpp"
 #include "memory/allocation.hpp"
 #include "memory/allStatic.hpp"
 #include "oops/oopsHierarchy.hpp"
@@ -12,6 +11,7 @@
 #include "utilities/globalDefinitions.hpp"
 
 class BoolObjectClosure;
+class CodeBlob;
 class JavaThread;
 class JvmtiEnv;
 class OopClosure;
@@ -56,10 +56,13 @@ public:
   class Clock;
   class Collector;
   class Control;
+  template <typename T> class Copyable;
   class Dump;
   class Error;
+  class FairLock;
   class FastWalk;
   class Files;
+  class Folding;
   class Footprints;
   struct Found;
   class FrameCache;
@@ -83,6 +86,7 @@ public:
   class Registry;
   class Rows;
   struct Sample;
+  class SampleList;
   class Samples;
   class Schedule;
   class Series;
@@ -93,7 +97,10 @@ public:
   class Status;
   class Step;
   class Strings;
+  class Sweep;
   class Text;
+  class Thinning;
+  class ThreadFilter;
   class Timer;
   class Traces;
   class Walker;
@@ -121,9 +128,16 @@ public:
 
   static void allocation_failed(JavaThread* thread, Klass* klass, size_t words);
 
+  // The virtual thread is already mounted on `carrier`.
+  static void continuation_resumed(JavaThread* carrier) {
+    if (Atomic::load(&_is_filtering_threads)) {
+      resumed_while_filtering(carrier);
+    }
+  }
+
   // Unloading
 
-  static void code_freed();
+  static void code_freed(const CodeBlob* code);
   static void method_freed(Method* method);
   static void classes_unloaded();
 
@@ -151,15 +165,12 @@ public:
   };
 
   static void weak_oops_do(BoolObjectClosure* is_alive, OopClosure* keep_alive);
-  // Outside a safepoint, this visits the samples taken before prepare_concurrent_oops_do().
   static void oops_do(OopClosure* closure);
-  static void prepare_concurrent_oops_do();
 
+  // These run beside the program. The two that follow a marking also end the collection.
+  static void shenandoah_marking_ended(Collection kind, void (*clear_or_update)(oop*));
   static void z_marking_ended(Collection kind);
   static void z_remap();
-
-  // Whether a dump is waiting for this collection; see Collector::collect().
-  static bool is_collecting_for_dump(GCCause::Cause cause);
 
   // Interfaces
 
@@ -171,8 +182,10 @@ public:
 private:
   static volatile bool _is_sampling;
   static volatile bool _has_sampled;
+  static volatile bool _is_filtering_threads;
 
   static void allocated_while_sampling(JavaThread* thread, oop object, Klass* klass, size_t words);
+  static void resumed_while_filtering(JavaThread* carrier);
 };
 
 #endif // SHARE_HEAPSAMPLER_HEAPSAMPLER_HPP

@@ -183,7 +183,7 @@ class HeapSamplerDumpDCmd : public HeapSamplerDCmd<Options::dump> {
       HeapSampler::Blocking::run([&] { Text::append_base64(out, result); });
       out.append("-----END HEAP PROFILE-----\n");
     } else {
-      Files::expand(pattern, Files::unique_millis(), result);
+      Files::name_new_file(pattern, result);
       dump.write(options, result, error);
       out.print("%s\n", result.text());
     }

@@ -38,12 +38,19 @@ HeapSampler::Traces::~Traces() {
   _memory.free(_frames, _snapshot.name_counts().frames * sizeof(jvmtiCallFrame));
 }
 
-// Leaves out a root that stands for no method.
-const uint32_t* HeapSampler::Traces::read_stack(uint32_t site, uint32_t* frames, uint32_t& depth) const {
-  depth = _sites.read_stack(site, frames);
-  const uint32_t skipped = frames[0] < Names::first_java_frame ? 1 : 0;
-  depth -= skipped;
-  return frames + skipped;
+// Leaves out the frames that stand for no method. Returns the depth.
+uint32_t HeapSampler::Traces::read_stack(uint32_t site, uint32_t* frames) const {
+  const uint count = _sites.read_stack(site, frames);
+  if (frames[0] >= Names::first_java_frame) {
+    return count; // only a stack with such a root has any
+  }
+  uint32_t depth = 0;
+  for (uint i = 0; i < count; i++) {
+    if (frames[i] >= Names::first_java_frame) {
+      frames[depth++] = frames[i];
+    }
+  }
+  return depth;
 }
 
 void HeapSampler::Traces::need_string(uint32_t id) {
@@ -65,9 +72,8 @@ void HeapSampler::Traces::need_frame(uint32_t id) {
 bool HeapSampler::Traces::need_site(uint32_t site) {
   const uint32_t klass = _sites.labels(site).klass;
   need_string(klass == Names::other ? Index::none : _names.class_signature(klass));
-  uint32_t buffer[max_depth + 1];
-  uint32_t depth;
-  const uint32_t* const frames = read_stack(site, buffer, depth);
+  uint32_t frames[max_depth + 1];
+  const uint32_t depth = read_stack(site, frames);
   const uint64_t hash = Hash::of_bytes(frames, depth * sizeof(uint32_t));
   uint32_t id = _stack_index.find(hash, [&](uint32_t other) { return _stacks[other].hash == hash; });
   if (id == Index::none) {
@@ -128,9 +134,8 @@ void HeapSampler::Traces::fill(char* result) {
     }
   }
   _stacks.for_each([&](const Stack& stack) {
-    uint32_t buffer[max_depth + 1];
-    uint32_t depth;
-    const uint32_t* const outermost_first = read_stack(stack.site, buffer, depth);
+    uint32_t outermost_first[max_depth + 1];
+    const uint32_t depth = read_stack(stack.site, outermost_first);
     for (uint32_t i = 0; i < depth; i++) {
       frames[stack.first_frame + i] = _frames[outermost_first[depth - 1 - i]];
     }

@@ -34,7 +34,7 @@ class HeapSampler::Traces : public StackObj {
   jvmtiCallFrame* _frames;  // method_name is null until the frame is needed
 
   static uint32_t count_sites(const Snapshot& snapshot);
-  const uint32_t* read_stack(uint32_t site, uint32_t* frames, uint32_t& depth) const;
+  uint32_t read_stack(uint32_t site, uint32_t* frames) const;
   void need_string(uint32_t id);
   void need_frame(uint32_t id);
   bool need_site(uint32_t site);

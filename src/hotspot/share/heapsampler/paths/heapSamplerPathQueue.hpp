@@ -73,6 +73,16 @@ public:
                      : (_head + distance < block_length ? _first->words[_head + distance] : 0);
   }
 
+  // Calls f(word), which may change it, for each word.
+  template <typename F>
+  void for_each(F f) {
+    for (Block* block = _first; block != nullptr; block = block->next) {
+      for (uint i = block == _first ? _head : 0; i < (block == _last ? _tail : uint{block_length}); i++) {
+        f(block->words[i]);
+      }
+    }
+  }
+
   uint64_t take_first() {
     assert(_length > 0, "must not be empty");
     if (_head == block_length) {

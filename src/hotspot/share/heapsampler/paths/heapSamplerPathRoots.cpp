@@ -61,7 +61,7 @@ void HeapSampler::PathSearch::reach_static_value(oop value) {
 uint32_t HeapSampler::PathSearch::name_thread_local(oop entry, uint32_t node) {
   const uintptr_t key = cast_from_oop<uintptr_t>(java_lang_ref_Reference::unknown_referent_no_keepalive(entry));
   const uint32_t id = _static_value_index.find(Hash::of(key, 0), [&](uint32_t other) { return _static_values[other].address == key; });
-  return id == Index::none ? node : _tree.follow(node, entry->klass(), PathTree::thread_local_of(_static_values[id].node), entry->klass());
+  return id == Index::none ? node : _tree.follow(node, entry->klass(), _tree.thread_local_of(_static_values[id].node), entry->klass());
 }
 
 // The static fields of a loader that is in use are roots. Those of any other loader are reached

@@ -4,6 +4,7 @@
 #include "classfile/classLoaderData.inline.hpp"
 #include "classfile/javaClasses.inline.hpp"
 #include "gc/shared/collectedHeap.hpp"
+#include "heapsampler/paths/heapSamplerPathPruning.hpp"
 #include "heapsampler/paths/heapSamplerPathSearch.inline.hpp"
 #include "memory/universe.hpp"
 #include "oops/instanceMirrorKlass.hpp"
@@ -18,7 +19,7 @@ static size_t memory_budget() {
 HeapSampler::PathSearch::PathSearch(Paths& paths, jlong deadline) :
   _paths(paths),
   _deadline(deadline),
-  _outcome({End::complete, true, 0, 0}),
+  _outcome({End::complete, true, 0, 0, 0}),
   _is_over(false),
   _memory(Memory::transient),
   _heap_start(0),
@@ -267,11 +268,48 @@ void HeapSampler::PathSearch::look_into(oop object, uint32_t node) {
   }
 }
 
-// Visits all that the roots given so far lead to.
+// Calls f(node), which may change it, for each node of the tree that the search holds.
+template <typename F>
+void HeapSampler::PathSearch::for_each_node_in_use(F f) {
+  auto in_entry = [&](uint64_t& entry) {
+    uint32_t node = node_of(entry);
+    f(node);
+    entry = entry_of(address_of(entry), node);
+  };
+  auto in_target = [&](Target& target) {
+    if (target.node != Index::none) {
+      f(target.node);
+    }
+  };
+  PathQueue* const queues[] = {&_queue, &_chunks, &_soft_references, &_finalizers};
+  for (PathQueue* queue : queues) {
+    queue->for_each(in_entry);
+  }
+  _remainders.for_each([&](Remainder& remainder) { in_entry(remainder.entry); });
+  _targets.for_each(in_target);
+  _static_values.for_each(in_target);
+  for (uint i = 1; i <= _edge_count; i++) {
+    f(_edges[(_next_edge - i) % edge_capacity].node);
+  }
+}
+
+void HeapSampler::PathSearch::prune_tree() {
+  PathTree::Pruning pruning(_tree);
+  if (!pruning.is_possible()) {
+    return give_up(End::memory_limit);
+  }
+  for_each_node_in_use([&](uint32_t& node) { pruning.note_use(node); });
+  pruning.prune();
+  for_each_node_in_use([&](uint32_t& node) { node = pruning.renumber(node); });
+}
+
+// Visits all that the roots given so far lead to. It may renumber the nodes, so the caller must hold none.
 void HeapSampler::PathSearch::exhaust() {
   while (!_is_over) {
     const bool is_depth_first = is_crowded();
-    if (_remainders.length() > 0 && _queue.length() * sizeof(uint64_t) < _budget / 4) {
+    if (_tree.is_overgrown()) {
+      prune_tree();
+    } else if (_remainders.length() > 0 && _queue.length() * sizeof(uint64_t) < _budget / 4) {
       const Remainder rest = _remainders[_remainders.length() - 1];
       _remainders.truncate(_remainders.length() - 1, 1);
       look_into_array(objArrayOop(object_of(rest.entry)), node_of(rest.entry), rest.index);
@@ -316,6 +354,7 @@ void HeapSampler::PathSearch::record_paths() {
       _outcome.end = End::memory_limit;
     } else {
       _paths._path_of_sample[target.sample] = known[id].text;
+      _outcome.cut_paths += (target.node & PathTree::cut) != 0;
     }
   });
 }

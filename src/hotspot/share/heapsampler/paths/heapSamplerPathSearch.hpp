@@ -25,6 +25,7 @@ public:
   struct Outcome {
     End end;
     bool are_shortest;
+    uint32_t cut_paths; // of samples
     size_t objects;
     size_t bytes; // at the peak
   };
@@ -112,6 +113,8 @@ private:
   void look_into_array(objArrayOop array, uint32_t node, int first);
   void look_into_mirror(oop mirror, uint32_t node);
   void look_into_loader_data(ClassLoaderData* data, uint32_t node, const Klass* klass);
+  template <typename F> void for_each_node_in_use(F f);
+  void prune_tree();
   void exhaust();
   void record_paths();
 

@@ -19,7 +19,8 @@ HeapSampler::PathTree::PathTree(size_t max_bytes) :
   _moves(_memory),
   _link_index(_memory),
   _move_index(_memory),
-  _recent(_memory.allocate_zeroed<Recent>(recent_count)) {}
+  _recent(_memory.allocate_zeroed<Recent>(recent_count)),
+  _moves_before_pruning(32 * K) {}
 
 HeapSampler::PathTree::~PathTree() {
   _memory.free(_recent, recent_count * sizeof(Recent));
@@ -100,7 +101,7 @@ uint32_t HeapSampler::PathTree::follow_slowly(uint32_t from, const Klass* klass,
   if (link == Index::none) {
     return from | cut;
   }
-  const uint64_t hash = Hash::of(from, link);
+  const uint64_t hash = hash_of_move(from, link);
   uint32_t id = _move_index.find(hash, [&](uint32_t other) { return _moves[other].from == from && _moves[other].link == link; });
   if (id == Index::none && bytes() < _max_bytes) {
     id = _move_index.add(hash, _moves, Move{from, link, Index::none, Index::none, false});
@@ -134,8 +135,8 @@ static void append_field_name(HeapSampler::Buffer& out, const Symbol* name) {
 
 void HeapSampler::PathTree::append_link(Buffer& out, const Link& link) const {
   out.append(separator);
-  if (link.offset <= thread_local_of(0)) {
-    return out.print("[thread-local %s]", _root_texts[_nodes[thread_local_of(0) - link.offset].link]);
+  if (link.offset <= first_thread_local) {
+    return out.print("[thread-local %s]", _root_texts[first_thread_local - link.offset]);
   }
   if (link.holder == nullptr) {
     out.append(link.offset == soft_reference ? "[soft reference]" : link.offset == finalizer ? "[finalizer]" :

@@ -27,7 +27,9 @@ public:
   // Links that are not fields, given in place of an offset.
   enum Pseudo : int { array_element = -1, soft_reference = -2, finalizer = -3, class_of = -4, loader_data = -5 };
   // The step into a thread's entry for the ThreadLocal that this root holds.
-  static int thread_local_of(uint32_t root) { return loader_data - 1 - (int)root; }
+  int thread_local_of(uint32_t root) const { return first_thread_local - (int)_nodes[root].link; }
+
+  class Pruning;
 
 private:
   struct Link {
@@ -63,6 +65,7 @@ private:
     uint32_t to;
   };
 
+  static const int first_thread_local = loader_data - 1;
   static const uint recent_count = 1024;
   static const uint max_length = 48;
   static const uint longest_repeat = 8;
@@ -77,9 +80,11 @@ private:
   Index _link_index;
   Index _move_index;
   Recent* const _recent;
+  uint32_t _moves_before_pruning; // so that pruning takes a bounded share of the time
 
   static Link resolve(const Klass* klass, int offset, bool is_static);
   static Link join_list_ends(const Link& link, const Symbol* type);
+  static uint64_t hash_of_move(uint32_t from, uint32_t link) { return Hash::of(from, link); }
   uint32_t link_id(const Klass* klass, int offset);
   uint32_t end_of_first_round(uint32_t from, uint32_t link) const;
   uint32_t follow_slowly(uint32_t from, const Klass* klass, int offset, const Klass* target);
@@ -92,6 +97,11 @@ public:
 
   bool is_usable() const { return _recent != nullptr; }
   size_t bytes() const;
+
+  // Whether it is time for a Pruning. Until that, the tree can still grow by a third.
+  bool is_overgrown() const {
+    return _moves.length() >= _moves_before_pruning && (bytes() > _max_bytes / 4 * 3 || _nodes.length() > cut / 4 * 3);
+  }
 
   // Index::none if there is no memory.
   uint32_t root(const Buffer& text);

@@ -44,6 +44,7 @@ bool HeapSampler::Paths::search_at_safepoint(jlong limit_nanos, Status& comments
   } else {
     comments.add("paths", "%u of %u missing: %s limit", missing, reachable, is_late ? "time" : "memory");
   }
+  comments.add_number("paths_cut", outcome.cut_paths);
   comments.add("paths_are_shortest", "%s", BOOL_TO_STR(outcome.are_shortest));
   log_info(heapsampler)("Found the paths of %u of %u samples in %.1f ms, visiting %zu objects with %zu KiB", reachable - missing,
                         reachable, (double)(os::javaTimeNanos() - start) / NANOSECS_PER_MILLISEC, outcome.objects, outcome.bytes / K);

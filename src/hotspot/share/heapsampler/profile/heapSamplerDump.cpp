@@ -7,6 +7,7 @@
 #include "heapsampler/profile/heapSamplerGzip.hpp"
 #include "heapsampler/profile/heapSamplerPprof.hpp"
 #include "heapsampler/recording/heapSamplerRegistry.hpp"
+#include "heapsampler/recording/heapSamplerTimer.hpp"
 #include "heapsampler/utilities/heapSamplerBlocking.hpp"
 #include "heapsampler/utilities/heapSamplerText.hpp"
 #include "logging/log.hpp"
@@ -34,7 +35,7 @@ void HeapSampler::Dump::encode(const Options& options, Buffer& profile, Error& e
   bool succeeded = !options.paths || paths.take_snapshot_and_search(options.paths_limit_nanos, _comments);
   Blocking::run([&] {
     succeeded = succeeded && (options.paths || snapshot.take()) &&
-                Pprof(snapshot, profile).write(_comments, options.paths ? &paths : nullptr);
+                Pprof(snapshot, profile, _is_cancelled).write(_comments, options.paths ? &paths : nullptr);
   });
   if (!succeeded) {
     error.set(Error::memory, "There is no native memory to write the profile of recording \"%s\".", _recording.options().name);
@@ -58,18 +59,36 @@ static void warn_of(const HeapSampler::Error& error) {
   }
 }
 
+static volatile bool is_exiting = false;
+
+// A service that is told to stop should do so at once, and its last periodic file has nearly all that one more
+// profile would say. So that is left out if it is large, unless the options ask for work at the exit anyway.
+bool HeapSampler::Dump::would_delay_exit(Recording& recording) {
+  const Options& options = recording.options();
+  if (options.exit_gc || options.paths || !recording.series().has_file()) {
+    return false;
+  }
+  // Writing takes about as long for a row as for so many of its frames. The most is some 0.15 s of work.
+  const double frames_per_row = 40;
+  const double most_frames = 10 * 1000 * 1000;
+  const Recording::Summary summary = recording.summary();
+  const double mean_depth = (double)summary.lanes.depth_sum / (double)MAX2<uint64_t>(summary.samples.taken, 1);
+  return ((double)summary.sites + (double)summary.samples.live()) * (mean_depth + frames_per_row) > most_frames;
+}
+
 void HeapSampler::Dump::periodically(Recording& recording) {
   Series& series = recording.series();
-  const jlong millis = Files::unique_millis();
   Buffer path;
-  Files::expand(recording.options().file, millis, path);
+  const jlong millis = Files::name_new_file(recording.options().file, path);
   Dump dump(recording, "interval");
+  // At exit, either a newer profile follows or the one before has to do.
+  dump._is_cancelled = &is_exiting;
   dump.note_no_collection();
   Error error;
   dump.write(Options(), path, error);
   if (!error.is_set()) {
     series.add(path, millis);
-  } else if (!series.last_failed()) {
+  } else if (!series.last_failed() && !Atomic::load(&is_exiting)) {
     warn_of(error);
   }
   series.last_failed() = error.is_set();
@@ -83,6 +102,9 @@ static bool writes_file(const HeapSampler::Recording& recording) {
 }
 
 void HeapSampler::Dump::at_exit() {
+  Atomic::store(&is_exiting, true);
+  Timer::stop();
+
   Blocking::Locker locker(last_words_semaphore);
   bool has_tried_collection = false;
   const char* why_none = nullptr;
@@ -91,6 +113,10 @@ void HeapSampler::Dump::at_exit() {
       return;
     }
     const Options& options = recording.options();
+    if (would_delay_exit(recording)) {
+      log_info(heapsampler)("Recording \"%s\" is too large to write at exit, and ends with its last periodic file", options.name);
+      return;
+    }
     Dump dump(recording, "exit");
     if (options.exit_gc && !has_tried_collection) {
       why_none = Collector::collect(true /* at_exit */);
@@ -102,7 +128,7 @@ void HeapSampler::Dump::at_exit() {
       dump.note_no_collection();
     }
     Buffer path;
-    Files::expand(options.file, Files::unique_millis(), path);
+    Files::name_new_file(options.file, path);
     Error error;
     dump.write(options, path, error);
     warn_of(error);
@@ -142,7 +168,7 @@ void HeapSampler::Dump::on_out_of_memory(JavaThread* thread, Klass* klass, size_
       dump.note_no_collection();
       describe_failed_allocation(dump._comments, thread, klass, words);
       Buffer path;
-      Files::expand(recording.options().file, Files::unique_millis(), path);
+      Files::name_new_file(recording.options().file, path);
       Files::mark_as_oom(path);
       Error error;
       dump.write(recording.options(), path, error);

@@ -13,6 +13,9 @@
 class HeapSampler::Dump : public StackObj {
   Recording& _recording;
   Status _comments;
+  const volatile bool* _is_cancelled = nullptr; // see Pprof
+
+  static bool would_delay_exit(Recording& recording);
 
 public:
   Dump(Recording& recording, const char* trigger);
@@ -26,6 +29,7 @@ public:
   void write(const Options& options, const Buffer& path, Error& error);
 
   static void periodically(Recording& recording);
+  // Also ends the timer thread's work.
   static void at_exit();
   static void on_out_of_memory(JavaThread* thread, Klass* klass, size_t words);
 };

@@ -26,15 +26,38 @@ void HeapSampler::Files::check_pattern(const char* pattern, Error& error) {
   }
 }
 
-jlong HeapSampler::Files::unique_millis() {
+bool HeapSampler::Files::has_time(const char* pattern) {
+  const char* at = pattern;
+  while ((at = strchr(at, '%')) != nullptr && at[1] != 't') {
+    at += 2;
+  }
+  return at != nullptr;
+}
+
+// Calls that come close together get different times, since the first one's file may not exist yet.
+static jlong next_millis() {
   static volatile jlong last = 0;
+  const jlong most_ahead = 1000; // if the last time is further ahead, the clock has been set back
   for (;;) {
     const jlong before = Atomic::load(&last);
-    const jlong millis = MAX2(os::javaTimeMillis(), before + 1);
+    const jlong now = os::javaTimeMillis();
+    const jlong millis = before >= now && before < now + most_ahead ? before + 1 : now;
     if (Atomic::cmpxchg(&last, before, millis) == before) {
       return millis;
     }
   }
+}
+
+jlong HeapSampler::Files::name_new_file(const char* pattern, Buffer& path) {
+  jlong millis;
+  Blocking::run([&] {
+    struct stat status;
+    do {
+      path.clear();
+      expand(pattern, millis = next_millis(), path);
+    } while (has_time(pattern) && !path.has_failed() && os::stat(path.text(), &status) == 0);
+  });
+  return millis;
 }
 
 void HeapSampler::Files::expand(const char* pattern, jlong millis, Buffer& path) {

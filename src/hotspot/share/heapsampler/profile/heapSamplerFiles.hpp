@@ -18,8 +18,13 @@ public:
   // Only warns if the file is the default one.
   static void check_at_start(const Options& options, Error& error);
 
-  // The time for a new file's name. No two calls give the same.
-  static jlong unique_millis();
+  // Expands the pattern with the time of day, and returns that. It adds a millisecond or a few where another
+  // profile has the name already, as can also happen after the clock has been set back.
+  static jlong name_new_file(const char* pattern, Buffer& path);
+
+  // Whether each profile gets a name of its own.
+  static bool has_time(const char* pattern);
+
   // Gives an absolute path.
   static void expand(const char* pattern, jlong millis, Buffer& path);
   // How much of an expanded path leads to the end of the first name that has the time in it, if any has.

@@ -2,31 +2,48 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include "heapsampler/profile/heapSamplerGzip.hpp"
+#include "runtime/os.hpp"
+#include "utilities/checkedCast.hpp"
 #include "utilities/zipLibrary.hpp"
 
 // Higher levels take several times as long to save a fifth of the size.
 static const int level = 1;
 
-bool HeapSampler::Gzip::prepare() {
-  size_t out_size;
-  size_t work_size;
-  return ZipLibrary::init_params(1, &out_size, &work_size, level) == nullptr;
+struct DeflateFunctions {
+  void* (*begin)(int level);
+  void (*deflate)(void* stream, const char* piece, unsigned length, int is_last,
+                  void (*write)(void*, const char*, size_t), void* context);
+  void (*end)(void* stream);
+};
+
+// libzip must be loaded.
+static const DeflateFunctions& functions() {
+  auto find = [](const char* name) { return os::dll_lookup(ZipLibrary::handle(), name); };
+  static const DeflateFunctions found = {CAST_TO_FN_PTR(decltype(found.begin), find("HeapSampler_DeflateBegin")),
+                                         CAST_TO_FN_PTR(decltype(found.deflate), find("HeapSampler_Deflate")),
+                                         CAST_TO_FN_PTR(decltype(found.end), find("HeapSampler_DeflateEnd"))};
+  return found;
 }
 
-bool HeapSampler::Gzip::append(Buffer& out, const Buffer& piece) {
+bool HeapSampler::Gzip::prepare() {
+  // Of the calls that load libzip, only this one does not end the VM if it cannot.
   size_t out_size;
   size_t work_size;
-  if (piece.has_failed() || ZipLibrary::init_params(piece.length(), &out_size, &work_size, level) != nullptr) {
-    return false;
+  return ZipLibrary::init_params(1, &out_size, &work_size, level) == nullptr && functions().begin != nullptr;
+}
+
+HeapSampler::Gzip::Gzip(Buffer& out) : _out(out), _stream(functions().begin(level)), _has_failed(_stream == nullptr) {}
+
+HeapSampler::Gzip::~Gzip() {
+  if (_stream != nullptr) {
+    functions().end(_stream);
   }
-  Buffer work;
-  char* const work_place = work.room(work_size);
-  char* const out_place = out.room(out_size);
-  if (work_place == nullptr || out_place == nullptr) {
-    return false;
+}
+
+void HeapSampler::Gzip::append(const Buffer& piece, bool is_last) {
+  _has_failed |= piece.has_failed();
+  if (!has_failed()) {
+    auto write = [](void* out, const char* bytes, size_t count) { static_cast<Buffer*>(out)->append(bytes, count); };
+    functions().deflate(_stream, piece.text(), checked_cast<unsigned>(piece.length()), is_last, write, &_out);
   }
-  const char* problem = nullptr;
-  out.advance(ZipLibrary::compress(const_cast<char*>(piece.text()), piece.length(), out_place, out_size,
-                                   work_place, work_size, level, nullptr, &problem));
-  return problem == nullptr;
 }

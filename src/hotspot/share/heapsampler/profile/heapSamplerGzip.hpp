@@ -6,13 +6,25 @@
 
 #include "heapsampler/utilities/heapSamplerBuffer.hpp"
 
-// Compresses with the zlib that java.base ships. Each piece becomes a gzip member of its own.
-class HeapSampler::Gzip : AllStatic {
+// Compresses pieces into one gzip member, since some readers ignore all members but the first.
+// It uses the zlib that java.base ships, through heapSamplerDeflate.c in libzip.
+class HeapSampler::Gzip : public StackObj {
+  Buffer& _out;
+  void* const _stream;
+  bool _has_failed;
+
 public:
   // Comes first, since it may have to load the library. A Java thread must be in the VM.
   static bool prepare();
 
-  static bool append(Buffer& out, const Buffer& piece);
+  explicit Gzip(Buffer& out);
+  ~Gzip();
+  NONCOPYABLE(Gzip);
+
+  void append(const Buffer& piece, bool is_last);
+
+  // For lack of memory.
+  bool has_failed() const { return _has_failed || _out.has_failed(); }
 };
 
 #endif // SHARE_HEAPSAMPLER_PROFILE_HEAPSAMPLERGZIP_HPP

@@ -1,7 +1,6 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "heapsampler/profile/heapSamplerGzip.hpp"
 #include "heapsampler/profile/heapSamplerPprof.hpp"
 #include "heapsampler/utilities/heapSamplerText.hpp"
 
@@ -25,14 +24,14 @@ enum FunctionField { function_id = 1, function_name, function_system_name, funct
 
 static const uint64_t address_limit = UCONST64(1) << 62;
 
-// Bounds the memory for a large profile, while a usual one is a single gzip member.
-static const size_t piece_size = 8 * M;
+// So much is encoded before it is compressed.
+static const size_t piece_size = 256 * K;
 
-HeapSampler::Pprof::Pprof(const Snapshot& snapshot, Buffer& out) :
+HeapSampler::Pprof::Pprof(const Snapshot& snapshot, Buffer& out, const volatile bool* is_cancelled) :
   _snapshot(snapshot),
   _names(snapshot.recording().names()),
-  _out(out),
-  _has_failed(false),
+  _gzip(out),
+  _is_cancelled(is_cancelled),
   _memory(Memory::transient),
   _strings(_memory),
   _functions(_memory),
@@ -185,7 +184,7 @@ void HeapSampler::Pprof::read(const Rows::Row& row) {
     text_label(_words.thread, string("[other]"));
   }
   _profile.take(profile_sample, _sample);
-  flush(piece_size);
+  compress_full_piece();
 }
 
 void HeapSampler::Pprof::value_type(int field, const char* type, const char* unit) {
@@ -205,9 +204,8 @@ void HeapSampler::Pprof::write_header() {
   _profile.number(profile_period, _snapshot.recording().options().rate);
 
   const Recording::Summary& summary = _snapshot.summary();
-  const jlong duration = summary.now_nanos - summary.start_nanos;
-  _profile.number(profile_time_nanos, summary.start_millis * NANOSECS_PER_MILLISEC + duration);
-  _profile.number(profile_duration_nanos, duration);
+  _profile.number(profile_time_nanos, summary.now_epoch_nanos);
+  _profile.number(profile_duration_nanos, summary.now_nanos - summary.start_nanos);
 
   // The flags, and the brackets in the name, keep pprof from looking for a binary.
   _message.number(mapping_id, 1);
@@ -219,11 +217,15 @@ void HeapSampler::Pprof::write_header() {
   _profile.take(profile_mapping, _message);
 }
 
-void HeapSampler::Pprof::flush(size_t at_least) {
-  if (_profile.length() >= at_least) {
-    _has_failed = _has_failed || !Gzip::append(_out, _profile);
+void HeapSampler::Pprof::compress_full_piece() {
+  if (_profile.length() >= piece_size) {
+    _gzip.append(_profile, false /* is_last */);
     _profile.clear();
   }
+}
+
+bool HeapSampler::Pprof::wants_more() const {
+  return !_gzip.has_failed() && (_is_cancelled == nullptr || !Atomic::load(_is_cancelled));
 }
 
 bool HeapSampler::Pprof::write(const Status& comments, const Paths* paths) {
@@ -240,12 +242,14 @@ bool HeapSampler::Pprof::write(const Status& comments, const Paths* paths) {
   recording.add_recording(_snapshot.recording(), _snapshot.summary());
   recording.for_each(add_comment);
   comments.for_each(add_comment);
-  const bool has_rows = Rows::produce(_snapshot, paths, *this);
+  if (!Rows::produce(_snapshot, paths, *this)) {
+    return false;
+  }
   for (uint32_t id = 0; id < _strings.count(); id++) {
-    flush(piece_size);
+    compress_full_piece();
     _profile.bytes(profile_string_table, _strings[id], strlen(_strings[id]));
   }
-  flush(0);
-  return has_rows && !_has_failed && !_memory.ran_short() && !recording.has_failed() && !comments.has_failed() &&
+  _gzip.append(_profile, true /* is_last */);
+  return !_gzip.has_failed() && !_memory.ran_short() && !recording.has_failed() && !comments.has_failed() &&
          !_sample.has_failed() && !_message.has_failed() && !_inner.has_failed() && !_packed.has_failed() && !_text.has_failed();
 }

@@ -4,6 +4,7 @@
 #ifndef SHARE_HEAPSAMPLER_PROFILE_HEAPSAMPLERPPROF_HPP
 #define SHARE_HEAPSAMPLER_PROFILE_HEAPSAMPLERPPROF_HPP
 
+#include "heapsampler/profile/heapSamplerGzip.hpp"
 #include "heapsampler/profile/heapSamplerProtobuf.hpp"
 #include "heapsampler/profile/heapSamplerRows.hpp"
 #include "heapsampler/profile/heapSamplerStatus.hpp"
@@ -13,8 +14,8 @@
 class HeapSampler::Pprof : public StackObj, private Rows::Reader {
   const Snapshot& _snapshot;
   const Names& _names;
-  Buffer& _out;
-  bool _has_failed;
+  Gzip _gzip;
+  const volatile bool* const _is_cancelled;
 
   Memory _memory;
   Strings _strings;
@@ -50,13 +51,15 @@ class HeapSampler::Pprof : public StackObj, private Rows::Reader {
   void number_label(uint32_t key, uint64_t value, uint32_t unit);
   void write_header();
   void read(const Rows::Row& row) override;
-  void flush(size_t at_least);
+  bool wants_more() const override;
+  void compress_full_piece();
 
 public:
-  Pprof(const Snapshot& snapshot, Buffer& out);
+  // Gzip::prepare() must have succeeded. Unless `is_cancelled` is null, another thread may set it to end the work.
+  Pprof(const Snapshot& snapshot, Buffer& out, const volatile bool* is_cancelled);
   ~Pprof();
 
-  // False if there is no memory. `paths` may be null. Gzip::prepare() must have succeeded.
+  // False if there is no memory, or it was cancelled. `paths` may be null.
   bool write(const Status& comments, const Paths* paths);
 };
 

@@ -13,7 +13,7 @@ static double rounding_offset(const HeapSampler::Sites::Site& site) {
 
 void HeapSampler::Rows::produce_history(const Snapshot& snapshot, Reader& reader) {
   const uint64_t rate = snapshot.recording().options().rate;
-  for (uint32_t id = 0; id < snapshot.sites().length(); id++) {
+  for (uint32_t id = 0; id < snapshot.sites().length() && reader.wants_more(); id++) {
     const Sites::Site& site = snapshot.sites()[id];
     const Sites::Survivors survivors = site.survivors < snapshot.survivors().length() ? snapshot.survivors()[site.survivors]
                                                                                       : Sites::Survivors();
@@ -66,7 +66,7 @@ bool HeapSampler::Rows::produce_live(const Snapshot& snapshot, const Paths* path
   Memory memory(Memory::transient);
   Blocks<Group> groups(memory);
   Index index(memory);
-  for (uint32_t i = 0; i < snapshot.sample_count(); i++) {
+  for (uint32_t i = 0; i < snapshot.sample_count() && reader.wants_more(); i++) {
     const Sample& sample = snapshot.sample(i);
     const uint64_t age = MAX2<jlong>(summary.now_nanos - snapshot.time_of(sample), 0) / NANOSECS_PER_MILLISEC;
     const Group key = {sample.site, (uint32_t)sample.level, age_range(age), paths == nullptr ? nullptr : paths->of(i)};
@@ -103,7 +103,8 @@ bool HeapSampler::Rows::produce_live(const Snapshot& snapshot, const Paths* path
   if (so_far == nullptr) {
     return false;
   }
-  groups.for_each([&](const Group& group) {
+  for (uint32_t id = 0; id < groups.length() && reader.wants_more(); id++) {
+    const Group& group = groups[id];
     Row row = {group.site, {}, (uint64_t)round_bytes((group.inuse_bytes + group.recent_bytes) / group.objects),
                Statistics::rate_at_level(rate, group.level), (int64_t)(group.age_sum / group.objects + 0.5), group.path};
     Totals& totals = so_far[group.site];
@@ -113,12 +114,12 @@ bool HeapSampler::Rows::produce_live(const Snapshot& snapshot, const Paths* path
                               add_rounded(totals.other_inuse_bytes, group.inuse_bytes - group.reachable_bytes, 0.5);
     row.values[recent_space] = add_rounded(totals.recent_bytes, group.recent_bytes, 0.5);
     reader.read(row);
-  });
+  }
   memory.free(so_far, snapshot.sites().length() * sizeof(Totals));
   return true;
 }
 
 bool HeapSampler::Rows::produce(const Snapshot& snapshot, const Paths* paths, Reader& reader) {
   produce_history(snapshot, reader);
-  return produce_live(snapshot, paths, reader);
+  return produce_live(snapshot, paths, reader) && reader.wants_more();
 }

@@ -27,9 +27,10 @@ public:
   class Reader {
   public:
     virtual void read(const Row& row) = 0;
+    virtual bool wants_more() const = 0;
   };
 
-  // `paths` may be null. False if there is no memory.
+  // `paths` may be null. False if there is no memory, or the reader wants no more.
   static bool produce(const Snapshot& snapshot, const Paths* paths, Reader& reader);
 
 private:

@@ -14,7 +14,8 @@ HeapSampler::Series::Series(const Options& options) :
   _memory(Memory::essentials),
   _files(_memory),
   _next_nanos(0),
-  _last_failed(false) {}
+  _last_failed(false),
+  _has_file(false) {}
 
 // The newest quarter stays, and so does the first file. Of the rest, the one goes whose
 // neighbours are closest in time, which leaves an even spread.
@@ -23,7 +24,7 @@ uint32_t HeapSampler::Series::least_missed() const {
   uint32_t best = 0;
   jlong best_gap = max_jlong;
   for (uint32_t i = 1; i < newest_kept; i++) {
-    const jlong gap = _files[i + 1].millis - _files[i - 1].millis;
+    const jlong gap = _files[i + 1].nanos - _files[i - 1].nanos;
     if (gap < best_gap) {
       best = i;
       best_gap = gap;
@@ -51,12 +52,11 @@ void HeapSampler::Series::remove(uint32_t index) {
 }
 
 void HeapSampler::Series::add(const Buffer& path, jlong millis) {
-  Buffer at_another_time;
-  Files::expand(_options.file, 0, at_another_time);
-  const bool replaces_last = strcmp(path.text(), at_another_time.text()) == 0;
+  Atomic::store(&_has_file, true);
   struct stat status;
-  if (!replaces_last && os::stat(path.text(), &status) == 0 &&
-      _files.append({millis, (uint64_t)status.st_ino, (uint64_t)status.st_size}) && _files.length() > _options.keep) {
+  if (Files::has_time(_options.file) && os::stat(path.text(), &status) == 0 &&
+      _files.append({millis, os::javaTimeNanos(), (uint64_t)status.st_ino, (uint64_t)status.st_size}) &&
+      _files.length() > _options.keep) {
     remove(least_missed());
   }
 }

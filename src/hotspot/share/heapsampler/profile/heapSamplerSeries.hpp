@@ -8,11 +8,12 @@
 #include "heapsampler/utilities/heapSamplerBuffer.hpp"
 
 // The files that one recording has written at intervals, and which of them to keep.
-// For the timer thread alone.
+// For the timer thread alone, but for has_file().
 class HeapSampler::Series {
   // Enough to name the file again, and to tell that it is still the same one.
   struct Written {
-    jlong millis;
+    jlong millis; // in its name
+    jlong nanos;  // on the monotonic clock
     uint64_t inode;
     uint64_t size;
   };
@@ -22,6 +23,7 @@ class HeapSampler::Series {
   Blocks<Written> _files; // oldest first
   jlong _next_nanos;
   bool _last_failed;
+  volatile bool _has_file;
 
   uint32_t least_missed() const;
   void remove(uint32_t index);
@@ -31,6 +33,8 @@ public:
 
   jlong& next_nanos() { return _next_nanos; }
   bool& last_failed() { return _last_failed; }
+
+  bool has_file() const { return Atomic::load(&_has_file); }
 
   // Deletes an earlier file if there are now too many.
   void add(const Buffer& path, jlong millis);

@@ -52,6 +52,7 @@ void HeapSampler::Status::add_recording(const Recording& recording, const Record
   add_number("whole_heap_collections", counts.whole_heap_collections);
   if (counts.whole_heap_collections > 0) {
     add_time("last_whole_heap_collection", counts.last_whole_heap.began_millis);
+    add_number("last_whole_heap_collection_millis", (counts.last_whole_heap.began_nanos - summary.start_nanos) / NANOSECS_PER_MILLISEC);
   } else {
     add("last_whole_heap_collection", "none");
   }

@@ -36,7 +36,7 @@ const Options::Definition Options::definitions[] = {
   {"file", Type::text, at_start | dump, offsetof(Options, file), 1, sizeof(file) - 1, nullptr,
    "Where to write the profile; %p is the process id and %t the time. In a dump, - prints it as base64"},
   {"exitgc", Type::boolean, at_start, offsetof(Options, exit_gc), 0, 1, "true",
-   "Collect before the profile at exit"},
+   "Collect before the profile at exit; with interval, the default is false"},
   {"interval", Type::duration, at_start, offsetof(Options, interval_nanos), 10 * millisecond, longest, nullptr,
    "Also write the file this often, with no collection"},
   {"keep", Type::number, at_start, offsetof(Options, keep), 1, 10000, "100",
@@ -180,6 +180,15 @@ static void refuse_key(Options::Use use, const char* key, bool follows_text, Hea
             follows_text ? " A value with a space or a comma needs quotes that reach the JVM, as in 'file=\"a b.pb.gz\"'." : "");
 }
 
+// Gives definition_count if there is no such option.
+static int index_of(const char* key, Options::Use use) {
+  int i = 0;
+  while (i < Options::definition_count && ((Options::definitions[i].uses & use) == 0 || strcasecmp(Options::definitions[i].key, key) != 0)) {
+    i++;
+  }
+  return i;
+}
+
 void Options::parse(Use use, const char* text, Error& error) {
   const char* const separators = ", \t\r\n";
   Buffer key;
@@ -198,10 +207,7 @@ void Options::parse(Use use, const char* text, Error& error) {
       }
       read_word(at, use == flag ? "," : separators, value, error);
     }
-    int i = 0;
-    while (i < definition_count && ((definitions[i].uses & use) == 0 || strcasecmp(definitions[i].key, key.text()) != 0)) {
-      i++;
-    }
+    const int i = index_of(key.text(), use);
     if (key.has_failed() || value.has_failed()) {
       error.set(Error::memory, "There is no memory to read the options.");
     } else if (i == definition_count) {
@@ -213,6 +219,10 @@ void Options::parse(Use use, const char* text, Error& error) {
       follows_text = definitions[i].type == Type::text;
       set(definitions[i], has_value ? value.text() : nullptr, error);
     }
+  }
+  // Whoever stops a service waits only so long, and a collection of a large heap takes seconds.
+  if (interval_nanos > 0 && !given[index_of("exitgc", use)]) {
+    exit_gc = false;
   }
   if (!error.is_set()) {
     complete(use, error);

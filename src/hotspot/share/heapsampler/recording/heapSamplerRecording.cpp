@@ -22,6 +22,7 @@ HeapSampler::Recording::Recording(const Options& options) :
   _created_nanos(os::javaTimeNanos()),
   // A thread can be descheduled while it holds a lane, so there are more lanes than processors.
   _lane_limit(MIN2(4 * (uint)os::initial_active_processor_count(), uint{max_lanes})),
+  _thread_filter(options.only_thread),
   _lane_count(0),
   _table_memory(Memory::tables),
   _cache_memory(Memory::caches),
@@ -38,9 +39,8 @@ HeapSampler::Recording::Recording(const Options& options) :
   _stop_nanos(_created_nanos),
   _start_epoch(Collector::epoch()),
   _lane_counts(),
-  _sites(_table_memory),
+  _sites(_names, _table_memory),
   _samples(_sites, _table_memory, options.rate, options.garbage_capacity),
-  _snapshots(nullptr),
   _first_distances(0),
   _first_distance_sum(0) {}
 
@@ -72,7 +72,7 @@ void HeapSampler::Recording::destroy(Recording* recording) {
 }
 
 void HeapSampler::Recording::start_clocks() {
-  MutexLocker ml(&_lock, Mutex::_no_safepoint_check_flag);
+  const FairLock::Locker locker(_lock);
   _has_started = true;
   _start_millis = os::javaTimeMillis();
   _start_nanos = os::javaTimeNanos();
@@ -80,7 +80,7 @@ void HeapSampler::Recording::start_clocks() {
 }
 
 void HeapSampler::Recording::set_state(State state) {
-  MutexLocker ml(&_lock, Mutex::_no_safepoint_check_flag);
+  const FairLock::Locker locker(_lock);
   if (_state == State::running) {
     _stop_nanos = os::javaTimeNanos();
   }
@@ -89,7 +89,7 @@ void HeapSampler::Recording::set_state(State state) {
 
 // True if there now is a lane with this index.
 bool HeapSampler::Recording::add_lane(uint index) {
-  MutexLocker ml(&_lock, Mutex::_no_safepoint_check_flag);
+  const FairLock::Locker locker(_lock);
   if (index == _lane_count) {
     void* const memory = (index == 0 ? essential_memory() : _cache_memory).allocate(sizeof(Lane));
     if (memory == nullptr) {
@@ -133,51 +133,54 @@ static bool is_requesting_compilation(JavaThread* thread) {
 }
 
 bool HeapSampler::Recording::leaves_out(JavaThread* thread) const {
-  return (_options.only_thread != 0 && _options.only_thread != (uint64_t)Lane::thread_id(thread)) ||
-         (!_options.jit && is_requesting_compilation(thread));
+  return !_thread_filter.passes(thread) || (!_options.jit && is_requesting_compilation(thread));
 }
 
-// False if the recording's lock is taken and the caller need not wait.
-bool HeapSampler::Recording::empty_lane(Lane* lane, bool must_wait) {
+// Leaves the samples in the lane if the recording's lock is taken and the caller need not wait.
+void HeapSampler::Recording::empty_and_unlock(Lane* lane, bool must_wait) {
   lane->prepare();
   if (must_wait) {
-    _lock.lock_without_safepoint_check();
+    _lock.lock();
   } else if (!_lock.try_lock()) {
-    return false;
+    return lane->unlock();
   }
   lane->empty_into(_sites, _samples, _lane_counts);
   _lock.unlock();
-  return true;
-}
-
-void HeapSampler::Recording::empty_and_unlock(Lane* lane) {
-  // A thread waits for the recording's lock only if it has missed many chances to get it for free.
-  const bool empties = empty_lane(lane, lane->is_full());
   lane->unlock();
-  if (empties) {
-    thin_samples_if_tight();
+  thin_samples_if_tight();
+}
+
+void HeapSampler::Recording::thin_samples() {
+  const FairLock::Locker locker(_lock);
+  const uint level = _samples.counts().level;
+  // Another thread may have made room while this one waited.
+  if (Memory::samples_are_tight()) {
+    _samples.thinning().advance();
+  }
+  if (_samples.counts().level != level) {
+    log_debug(heapsampler)("Recording \"%s\" is at the memory limit and follows a sample per " UINT64_FORMAT " bytes",
+                           _options.name, Statistics::rate_at_level(_options.rate, _samples.counts().level));
   }
 }
 
-// Must follow any emptying of lanes, since a sample that finds no memory is lost without a trace in
-// the weights. Takes from whichever recording holds the most, until there is room to spare.
+// Must follow each emptying of a lane, since a sample that finds no memory is lost without a trace in the
+// weights. Takes from whichever recording holds the most. One slice usually frees more than a lane adds, but it
+// may meet only large objects, which stay. Then a few slices at a time get past those before memory runs out.
 void HeapSampler::Recording::thin_samples_if_tight() {
-  if (!Memory::samples_are_tight()) {
-    return;
-  }
-  for (uint round = 0; round < max_recordings * Statistics::max_level && !Memory::samples_are_relieved(); round++) {
-    size_t most = 0;
-    Registry::for_each([&](Recording& recording) { most = MAX2(most, recording._samples.memory().size()); });
+  const uint most_slices = 6;
+  for (uint slice = 0; slice < most_slices && (slice == 0 ? Memory::samples_are_tight() : Memory::samples_are_overflowing()); slice++) {
+    Recording* largest = nullptr;
     Registry::for_each([&](Recording& recording) {
-      MutexLocker ml(&recording._lock, Mutex::_no_safepoint_check_flag);
-      if (recording._samples.memory().size() >= most && !Memory::samples_are_relieved()) {
-        recording.finish_snapshots();
-        recording._samples.thin();
-        log_debug(heapsampler)("Recording \"%s\" is at the memory limit and follows a sample per " UINT64_FORMAT " bytes",
-                               recording._options.name,
-                               Statistics::rate_at_level(recording._options.rate, recording._samples.counts().level));
+      if (largest == nullptr || recording._samples.memory().size() > largest->_samples.memory().size()) {
+        Registry::pin(&recording);
+        if (largest != nullptr) {
+          Registry::unpin(largest);
+        }
+        largest = &recording;
       }
     });
+    largest->thin_samples();
+    Registry::unpin(largest);
   }
 }
 
@@ -185,39 +188,45 @@ void HeapSampler::Recording::empty_lanes() {
   const uint count = Atomic::load_acquire(&_lane_count);
   for (uint i = 0; i < count; i++) {
     _lanes[i]->lock();
-    if (!_lanes[i]->is_empty()) {
-      empty_lane(_lanes[i], true /* must_wait */);
+    if (_lanes[i]->is_empty()) {
+      _lanes[i]->unlock();
+    } else {
+      empty_and_unlock(_lanes[i], true /* must_wait */);
     }
-    _lanes[i]->unlock();
   }
-  thin_samples_if_tight();
 }
 
-// Must precede any change that moves or removes samples, so that a snapshot shows one moment.
-void HeapSampler::Recording::finish_snapshots() {
-  for (Snapshot* snapshot = _snapshots; snapshot != nullptr; snapshot = snapshot->_next) {
-    snapshot->copy(SIZE_MAX);
+// Whoever comes may do the next slice, so a safepoint need not wait for the collector's thread.
+void HeapSampler::Recording::finish_sweep() {
+  assert(_lock.is_held(), "guards the samples");
+  while (_samples.sweep().advance()) {
+    _lock.let_waiters_in();
   }
 }
 
 void HeapSampler::Recording::collection_ended(Collection kind, Collector::Cycle cycle) {
-  MutexLocker ml(&_lock, Mutex::_no_safepoint_check_flag);
+  const FairLock::Locker locker(_lock);
   if (!_has_started && _state < State::stopped) {
     return;
   }
   if ((int32_t)(cycle.number - _start_epoch) <= 0) {
     cycle = {};
   }
-  finish_snapshots();
-  _samples.collection_ended(kind, cycle);
+  finish_sweep(); // ZGC's young collections go on during an old one
+  _samples.sweep().begin(kind, cycle);
+  finish_sweep();
 }
 
-HeapSampler::Recording::Summary HeapSampler::Recording::summary_locked() const {
+HeapSampler::Recording::Summary HeapSampler::Recording::summary_locked() {
+  assert(_lock.is_held(), "guards the counts");
   const jlong now = os::javaTimeNanos();
+  jlong seconds;
+  jlong nanos;
+  os::javaTimeSystemUTC(seconds, nanos);
   const Samples::Counts& counts = _samples.counts();
   const bool is_sampling = _has_started && _state < State::stopped;
-  Summary summary = {_state, _start_millis, _start_nanos, is_sampling ? now : _stop_nanos, now,
-                     _table_memory.ran_short() || counts.was_thinned || counts.dropped > 0, counts, _lane_counts};
+  Summary summary = {_state, _start_millis, seconds * NANOSECS_PER_SEC + nanos, _start_nanos, is_sampling ? now : _stop_nanos, now,
+                     _sites.sites().length(), _table_memory.ran_short() || counts.was_thinned || counts.dropped > 0, counts, _lane_counts};
   summary.lanes.distances += Atomic::load(&_first_distances);
   summary.lanes.distance_sum += Atomic::load(&_first_distance_sum);
   return summary;
@@ -225,6 +234,6 @@ HeapSampler::Recording::Summary HeapSampler::Recording::summary_locked() const {
 
 HeapSampler::Recording::Summary HeapSampler::Recording::summary() {
   empty_lanes();
-  MutexLocker ml(&_lock, Mutex::_no_safepoint_check_flag);
+  const FairLock::Locker locker(_lock);
   return summary_locked();
 }

@@ -4,14 +4,17 @@
 #ifndef SHARE_HEAPSAMPLER_RECORDING_HEAPSAMPLERRECORDING_HPP
 #define SHARE_HEAPSAMPLER_RECORDING_HEAPSAMPLERRECORDING_HPP
 
+#include "gc/shared/suspendibleThreadSet.hpp"
 #include "heapsampler/profile/heapSamplerSeries.hpp"
 #include "heapsampler/recording/heapSamplerOptions.hpp"
 #include "heapsampler/sampling/heapSamplerLane.hpp"
+#include "heapsampler/sampling/heapSamplerThreadFilter.hpp"
 #include "heapsampler/tables/heapSamplerNames.hpp"
 #include "heapsampler/tables/heapSamplerSamples.hpp"
 #include "heapsampler/tables/heapSamplerSites.hpp"
+#include "heapsampler/utilities/heapSamplerFairLock.hpp"
 #include "memory/padded.hpp"
-#include "runtime/mutexLocker.hpp"
+#include "runtime/safepoint.hpp"
 
 // One run of the sampler, from start to close. Starting a name again makes a new one.
 // It lives while it is open or pinned; see Registry.
@@ -25,10 +28,14 @@ public:
   // The counters of a recording at one moment.
   struct Summary {
     State state;
-    jlong start_millis; // on the wall clock
+    // On the wall clock, which may be set, and runs on during a suspend. Only for saying when something happened.
+    jlong start_millis;
+    jlong now_epoch_nanos;
+    // On the monotonic clock.
     jlong start_nanos;
     jlong stop_nanos;
     jlong now_nanos;
+    uint32_t sites;
     bool reached_limit;
     Samples::Counts samples;
     Lane::Counts lanes;
@@ -43,6 +50,7 @@ private:
   const uint64_t _id;
   const jlong _created_nanos;
   const uint _lane_limit;
+  ThreadFilter _thread_filter;
   volatile uint _lane_count;
   DEFINE_PAD_MINUS_SIZE(1, DEFAULT_PADDING_SIZE, 0);
 
@@ -57,7 +65,7 @@ private:
   uint _pins;
 
   // Guards what follows.
-  Mutex _lock;
+  FairLock _lock;
   volatile State _state;
   bool _has_started;
   jlong _start_millis;
@@ -67,7 +75,6 @@ private:
   Lane::Counts _lane_counts;
   Sites _sites;
   Samples _samples;
-  Snapshot* _snapshots; // those that are still copying
 
   // Drawn outside a lane, when a thread first meets the recording.
   volatile uint64_t _first_distances;
@@ -80,10 +87,10 @@ private:
   bool add_lane(uint index);
   bool leaves_out(JavaThread* thread) const;
   Lane* lock_any_lane(uint& hint);
-  bool empty_lane(Lane* lane, bool must_wait);
-  void empty_and_unlock(Lane* lane);
-  void finish_snapshots();
-  Summary summary_locked() const;
+  void empty_and_unlock(Lane* lane, bool must_wait);
+  void finish_sweep();
+  Summary summary_locked();
+  void thin_samples();
   static void thin_samples_if_tight();
 
 public:
@@ -96,6 +103,7 @@ public:
   Names& names() { return _names; }
   const Sites& sites() const { return _sites; }
   Series& series() { return _series; }
+  ThreadFilter& thread_filter() { return _thread_filter; }
 
   // True the first time.
   bool claim_out_of_memory() { return !Atomic::cmpxchg(&_has_run_out_of_heap, false, true); }
@@ -114,15 +122,34 @@ public:
   void empty_lanes();
   Summary summary();
 
-  // For Collector. Visits no sample that is still in a lane.
+  // For Collector, at a safepoint. Visits no sample that is still in a lane.
   template <typename F>
   void for_each_object(bool young_only, F f) {
-    MutexLocker ml(&_lock, Mutex::_no_safepoint_check_flag);
-    _samples.for_each_live(young_only, [&](Sample& sample) {
-      if (sample.object != 0) {
-        f(sample);
-      }
+    assert_at_safepoint();
+    const FairLock::Locker locker(_lock);
+    Samples::Visit visit = {young_only};
+    _samples.visit(visit, [&](Sample& sample) {
+      f(sample);
+      return true;
     });
+  }
+
+  // The same for a collector's thread outside a safepoint. It goes in slices, each within a Scope, and lets
+  // safepoints and other threads in between. It may meet a sample twice, or one that is newer than the call.
+  template <typename Scope, typename F>
+  void for_each_object_beside_program(bool young_only, F f) {
+    Samples::Visit visit = {young_only};
+    for (bool has_more = true; has_more; _lock.stand_back()) {
+      SuspendibleThreadSetJoiner no_safepoint;
+      Scope scope;
+      (void)scope;
+      const FairLock::Locker locker(_lock);
+      uint slice_length = 1024;
+      has_more = _samples.visit(visit, [&](Sample& sample) {
+        f(sample);
+        return --slice_length > 0 && !no_safepoint.should_yield();
+      });
+    }
   }
 
   void collection_ended(Collection kind, Collector::Cycle cycle);

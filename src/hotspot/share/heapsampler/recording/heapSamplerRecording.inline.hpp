@@ -12,7 +12,7 @@
 // from here to the end of the walk is inlined into one function.
 ALWAYSINLINE uint64_t HeapSampler::Recording::take_sample(JavaThread* thread, oop object, Klass* klass, size_t words,
                                                           uint& lane_hint, Random& random) {
-  if ((_options.only_thread != 0 || thread->is_in_internal_oome_mark()) && leaves_out(thread)) {
+  if ((_thread_filter.is_set() || thread->is_in_internal_oome_mark()) && leaves_out(thread)) {
     return Statistics::draw_distance(random, _options.rate);
   }
   Lane* lane = Atomic::load_acquire(&_lanes[lane_hint]);
@@ -21,7 +21,8 @@ ALWAYSINLINE uint64_t HeapSampler::Recording::take_sample(JavaThread* thread, oo
   }
   const uint64_t distance = lane->take_sample(thread, object, klass, words);
   if (lane->is_nearly_full()) {
-    empty_and_unlock(lane);
+    // A thread waits for the recording's lock only if it has missed many chances to get it for free.
+    empty_and_unlock(lane, lane->is_full() /* must_wait */);
   } else {
     lane->unlock();
   }

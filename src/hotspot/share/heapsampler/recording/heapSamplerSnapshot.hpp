@@ -9,45 +9,25 @@
 // A copy of the changing parts of a recording at one moment, in memory outside the limit.
 // Names and stacks never change, and are read from the recording, which must stay pinned.
 //
-// It is copied in slices with the recording's lock released in between, so no thread waits
-// for long. Whatever would move samples in the meantime first finishes the copy.
+// It is copied in slices, and threads that wait for the recording's lock get it in between.
+// Copyable sees to it that their changes do not show.
 class HeapSampler::Snapshot : public StackObj {
-  friend class Recording;
-
 public:
   enum class Content { live, recent_garbage, garbage_subset, live_and_sites };
-
-  template <typename T>
-  class Array {
-    friend class Snapshot;
-    T* _elements = nullptr;
-    uint32_t _capacity = 0;
-    uint32_t _length = 0;
-
-  public:
-    uint32_t length() const { return _length; }
-    T& operator[](uint32_t index) const { return _elements[index]; }
-  };
 
 private:
   Recording& _recording;
   const Content _content;
-  Memory _memory;
-  Snapshot* _next;
   Recording::Summary _summary;
   Names::Counts _name_counts;
-  Array<Sample> _samples;
-  Array<Sites::Site> _sites;
-  Array<Sites::Survivors> _survivors;
-  uint32_t _first_list_length; // of the two that _samples may come from
+  Copyable<Sample>::Copy _first_samples; // the old ones, or the garbage
+  Copyable<Sample>::Copy _young_samples;
+  Copyable<Sites::Site>::Copy _sites;
+  Copyable<Sites::Survivors>::Copy _survivors;
   uint32_t _oldest_garbage;
-  uint32_t _copied[4];
 
-  const Blocks<Sample>& first_list() const;
-  bool measure();
-  template <typename T> bool reserve(Array<T>& array);
-  template <typename T> void release(Array<T>& array);
-  bool copy(size_t bytes);
+  template <typename F> void for_each_part(F f);
+  bool has_room();
 
 public:
   Snapshot(Recording& recording, Content content);
@@ -59,14 +39,15 @@ public:
   Recording& recording() const { return _recording; }
   const Recording::Summary& summary() const { return _summary; }
   const Names::Counts& name_counts() const { return _name_counts; }
-  const Array<Sites::Site>& sites() const { return _sites; }
-  const Array<Sites::Survivors>& survivors() const { return _survivors; }
+  const Copyable<Sites::Site>::Copy& sites() const { return _sites; }
+  const Copyable<Sites::Survivors>::Copy& survivors() const { return _survivors; }
 
   // Recent garbage comes newest first.
-  uint32_t sample_count() const { return _samples.length(); }
+  uint32_t sample_count() const { return _first_samples.length() + _young_samples.length(); }
   Sample& sample(uint32_t index) const {
-    const uint32_t count = sample_count();
-    return _samples[_content == Content::recent_garbage ? (_oldest_garbage + count - 1 - index) % count : index];
+    const uint32_t count = _first_samples.length();
+    return index >= count ? _young_samples[index - count] :
+           _first_samples[_content == Content::recent_garbage ? (_oldest_garbage + count - 1 - index) % count : index];
   }
 
   uint32_t age_of(const Sample& sample) const { return is_live() ? _summary.samples.age_of(sample) : sample.age_base; }

@@ -11,6 +11,7 @@
 
 volatile bool HeapSampler::_is_sampling = false;
 volatile bool HeapSampler::_has_sampled = false;
+volatile bool HeapSampler::_is_filtering_threads = false;
 HeapSampler::Recording* volatile HeapSampler::Schedule::_running[max_recordings] = {};
 volatile uint HeapSampler::Schedule::_running_version = 0;
 
@@ -25,26 +26,48 @@ void HeapSampler::Schedule::interrupt(JavaThread* thread) {
   end_tlab_within(thread->tlab(), 0);
 }
 
+bool HeapSampler::Schedule::runs_chosen_thread(JavaThread* thread) {
+  bool is_chosen = false;
+  for (Recording* volatile& place : _running) {
+    Recording* const recording = Atomic::load_acquire(&place);
+    is_chosen |= recording != nullptr && recording->thread_filter().sees(thread);
+  }
+  return is_chosen;
+}
+
+void HeapSampler::resumed_while_filtering(JavaThread* carrier) {
+  assert(carrier == JavaThread::current() && carrier->thread_state() == _thread_in_Java, "must hold up handshakes");
+  if (Schedule::runs_chosen_thread(carrier)) {
+    Schedule::interrupt(carrier);
+  }
+}
+
 void HeapSampler::Schedule::replace(Recording* old_value, Recording* new_value) {
   bool replaced = false;
   bool is_sampling = false;
+  bool is_filtering = false;
   for (Recording* volatile& place : _running) {
     if (!replaced && place == old_value) {
       Atomic::release_store(&place, new_value);
       replaced = true;
     }
     is_sampling |= place != nullptr;
+    is_filtering |= place != nullptr && place->thread_filter().is_set();
   }
   assert(replaced, "Control keeps the count");
   Atomic::inc(&_running_version);
   Atomic::store(&_has_sampled, true);
+  Atomic::store(&_is_filtering_threads, is_filtering);
   Atomic::release_store(&_is_sampling, is_sampling);
 
   // No thread checks for a safepoint while it takes a sample, so none is using the old value after this.
   class Interrupt : public HandshakeClosure {
   public:
     Interrupt() : HandshakeClosure("HeapSamplerInterrupt") {}
-    void do_thread(Thread* thread) override { interrupt(JavaThread::cast(thread)); }
+    void do_thread(Thread* thread) override {
+      interrupt(JavaThread::cast(thread));
+      runs_chosen_thread(JavaThread::cast(thread)); // so that a chosen thread is seen even if it is idle
+    }
   } closure;
   Handshake::execute(&closure);
 }
@@ -56,6 +79,7 @@ NOINLINE void HeapSampler::Schedule::catch_up(uint version, uint64_t position) {
   }
   _version = version;
   _count = 0;
+  _has_filters = false;
   for (uint i = 0; i < max_recordings; i++) {
     Entry& entry = _entries[i];
     entry.recording = Atomic::load_acquire(&_running[i]);
@@ -63,11 +87,27 @@ NOINLINE void HeapSampler::Schedule::catch_up(uint version, uint64_t position) {
       continue;
     }
     _count = i + 1;
+    _has_filters |= entry.recording->thread_filter().is_set();
     if (entry.recording_id != entry.recording->id()) {
       const uint64_t distance = Statistics::draw_distance(_random, entry.recording->options().rate);
       entry.recording->count_first_distance(distance);
       entry.recording_id = entry.recording->id();
       entry.next = position + distance;
+    }
+  }
+}
+
+// Distances have no memory, so a thread may stop taking samples and start again at any position.
+NOINLINE void HeapSampler::Schedule::apply_filters(JavaThread* thread, uint64_t position) {
+  for (uint i = 0; i < _count; i++) {
+    Entry& entry = _entries[i];
+    if (entry.recording == nullptr || !entry.recording->thread_filter().is_set()) {
+      continue;
+    }
+    if (!entry.recording->thread_filter().must_watch(thread)) {
+      entry.next = never;
+    } else if (entry.next == never) {
+      entry.next = position + Statistics::draw_distance(_random, entry.recording->options().rate);
     }
   }
 }
@@ -80,7 +120,11 @@ inline void HeapSampler::Schedule::allocated(JavaThread* thread, oop object, Kla
   if (version != _version) {
     catch_up(version, end - words * HeapWordSize);
   }
-  uint64_t nearest = UINT64_MAX;
+  if (_has_filters) {
+    apply_filters(thread, end - words * HeapWordSize);
+  }
+
+  uint64_t nearest = never;
   for (uint i = 0; i < _count; i++) {
     Entry& entry = _entries[i];
     if (entry.recording == nullptr) {

@@ -16,6 +16,8 @@ class HeapSampler::Schedule {
     uint64_t next; // the first object to end past this position is a sample
   };
 
+  static const uint64_t never = UINT64_MAX;
+
   // A thread may use these until its next safepoint check.
   static Recording* volatile _running[max_recordings];
   static volatile uint _running_version;
@@ -23,11 +25,13 @@ class HeapSampler::Schedule {
   uint _version;
   uint _count;
   uint _lane_hint;
+  bool _has_filters; // whether any recording samples only one thread
   Random _random;
   Entry _entries[max_recordings];
 
   static void replace(Recording* old_value, Recording* new_value);
   void catch_up(uint version, uint64_t position);
+  void apply_filters(JavaThread* thread, uint64_t position);
 
 public:
   // When these return, every thread has seen the change. They need Control's semaphore.
@@ -36,6 +40,9 @@ public:
 
   // Sends the thread's next allocation to the slow path.
   static void interrupt(JavaThread* thread);
+
+  // Whether the thread now runs one that a recording has chosen; see ThreadFilter.
+  static bool runs_chosen_thread(JavaThread* thread);
 
   inline void allocated(JavaThread* thread, oop object, Klass* klass, size_t words);
 };

@@ -15,9 +15,24 @@ HeapSampler::Admission::~Admission() {
   _memory.free(_candidates, _capacity * sizeof(Candidate));
 }
 
-bool HeapSampler::Admission::has_come_often(uint64_t hash) {
-  // 1 sighting until a third of the reserve is gone, 32 at two thirds, a million at the end.
-  const uint32_t required = 1u << (int)(20 * pow(_memory.reserve_used(), 3));
+// How much of the part of the reserve that is open to this need is gone. From 1 on, it is closed.
+static double part_used(HeapSampler::Admission::Need need, double reserve_used) {
+  using Need = HeapSampler::Admission::Need;
+  const double end_of_detail = 0.2;
+  const double end_of_context = 0.5;
+  return need == Need::detail  ? reserve_used / end_of_detail :
+         need == Need::context ? reserve_used / end_of_context :
+                                 MAX2(reserve_used - end_of_context, 0.0) / (1 - end_of_context);
+}
+
+bool HeapSampler::Admission::has_come_often(Need need, uint64_t hash) {
+  const double used = part_used(need, _memory.reserve_used());
+  if (used >= 1) {
+    _memory.set_ran_short();
+    return false;
+  }
+  // 1 sighting until a third of that part is gone, 32 at two thirds, a million at the end.
+  const uint32_t required = 1u << (int)(20 * used * used * used);
   if (_candidates == nullptr) {
     _candidates = _memory.allocate_zeroed<Candidate>(_capacity);
     if (_candidates == nullptr) {

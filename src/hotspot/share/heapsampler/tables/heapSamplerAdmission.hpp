@@ -10,7 +10,15 @@
 // seen repeatedly, and the more often the less of the reserve is left. An endless stream
 // of stacks or classes that each appear a few times thus stops draining the reserve,
 // while a leak that starts late keeps coming back until it is let in.
+//
+// Threads and long stacks come in endless variety, and some always recur. So they may use only the
+// first part of the reserve. The rest is for what the program's code bounds: its lines and its classes.
 class HeapSampler::Admission {
+public:
+  // How much the newcomer matters for locating a leak.
+  enum class Need { detail, context, essential };
+
+private:
   struct Candidate {
     uint32_t tag;
     uint32_t sightings;
@@ -20,7 +28,7 @@ class HeapSampler::Admission {
   const size_t _capacity;
   Candidate* _candidates;
 
-  bool has_come_often(uint64_t hash);
+  bool has_come_often(Need need, uint64_t hash);
 
 public:
   explicit Admission(Memory& memory);
@@ -28,7 +36,7 @@ public:
 
   // hash() identifies the newcomer, and is seldom needed.
   template <typename F>
-  bool admits(F hash) { return _memory.has_room() || has_come_often(hash()); }
+  bool admits(Need need, F hash) { return _memory.has_room() || has_come_often(need, hash()); }
 };
 
 #endif // SHARE_HEAPSAMPLER_TABLES_HEAPSAMPLERADMISSION_HPP

@@ -4,7 +4,6 @@
 #include "gc/shared/collectedHeap.hpp"
 #include "gc/shared/concurrentGCBreakpoints.hpp"
 #include "gc/shared/gcHeapSummary.hpp"
-#include "gc/shared/suspendibleThreadSet.hpp"
 #include "heapsampler/recording/heapSamplerRecording.hpp"
 #include "heapsampler/recording/heapSamplerRegistry.hpp"
 #include "heapsampler/tables/heapSamplerCollector.inline.hpp"
@@ -21,21 +20,19 @@
 #endif
 #if INCLUDE_ZGC
 #include "gc/z/zBarrier.inline.hpp"
-#include "gc/z/zHeap.inline.hpp"
 #endif
 
 volatile uint32_t HeapSampler::Collector::_epoch = 0;
 HeapSampler::Collector::Cycle HeapSampler::Collector::_running[2] = {};
 bool HeapSampler::Collector::_in_partial_pause = false;
 bool HeapSampler::Collector::_in_young_pause = false;
-volatile int HeapSampler::Collector::_waiting_dumps = 0;
 volatile uint32_t HeapSampler::Collector::_last_whole_heap = 0;
 
 void HeapSampler::collection_began(Collection kind) {
   assert_at_safepoint();
   const uint32_t next = Collector::epoch() + 1;
   Atomic::store(&Collector::_epoch, MAX2(next, 1u));
-  Collector::running(kind) = {Collector::epoch(), os::javaTimeMillis()};
+  Collector::running(kind) = {Collector::epoch(), os::javaTimeMillis(), os::javaTimeNanos()};
 }
 
 void HeapSampler::collection_ended(Collection kind) {
@@ -75,49 +72,13 @@ void HeapSampler::weak_oops_do(BoolObjectClosure* is_alive, OopClosure* keep_ali
   });
 }
 
-// Shenandoah calls oops_do() inside an evacuation scope. A thread that holds a lane may wait
-// in a load barrier for that scope to end, so the lanes must be emptied before it begins.
-void HeapSampler::prepare_concurrent_oops_do() {
-  Registry::for_each([](Recording& recording) { recording.empty_lanes(); });
-}
-
 void HeapSampler::oops_do(OopClosure* closure) {
+  assert_at_safepoint();
   Registry::for_each([&](Recording& recording) {
-    if (SafepointSynchronize::is_at_safepoint()) {
-      recording.empty_lanes();
-    }
+    recording.empty_lanes();
     recording.for_each_object(false /* young_only */, [&](Sample& sample) { closure->do_oop(sample.object_address()); });
   });
 }
-
-#if INCLUDE_ZGC
-// Calls f(sample, address) after remapping each sample's pointer, which marks nothing. Every young
-// and every old collection does so before it drops the forwarding tables of the one before.
-template <typename F>
-static void z_for_each_object(F f) {
-  HeapSampler::Registry::for_each([&](HeapSampler::Recording& recording) {
-    recording.empty_lanes();
-    SuspendibleThreadSetJoiner joiner;
-    recording.for_each_object(false /* young_only */, [&](HeapSampler::Sample& sample) {
-      f(sample, ZBarrier::load_barrier_on_oop_field((volatile zpointer*)&sample.object));
-    });
-  });
-}
-
-void HeapSampler::z_marking_ended(Collection kind) {
-  const ZHeap* const heap = ZHeap::heap();
-  z_for_each_object([&](Sample& sample, zaddress address) {
-    if (heap->is_young(address) == (kind == Collection::young) && !heap->is_object_live(address)) {
-      sample.object = 0;
-    }
-  });
-  collection_ended(kind);
-}
-
-void HeapSampler::z_remap() {
-  z_for_each_object([](Sample&, zaddress) {});
-}
-#endif // INCLUDE_ZGC
 
 oop HeapSampler::Collector::peek(Sample& sample) {
   assert_at_safepoint();
@@ -126,15 +87,6 @@ oop HeapSampler::Collector::peek(Sample& sample) {
   }
   ZGC_ONLY(if (UseZGC) return to_oop(ZBarrier::load_barrier_on_oop_field((volatile zpointer*)&sample.object));)
   return NativeAccess<ON_PHANTOM_OOP_REF | AS_NO_KEEPALIVE>::oop_load(sample.object_address());
-}
-
-static GCCause::Cause dump_cause() {
-  // Shenandoah alone applies DisableExplicitGC, which is meant for System.gc(), to commands too.
-  return UseShenandoahGC && DisableExplicitGC ? GCCause::_codecache_GC_aggressive : GCCause::_dcmd_gc_run;
-}
-
-bool HeapSampler::is_collecting_for_dump(GCCause::Cause cause) {
-  return cause == dump_cause() && Atomic::load(&Collector::_waiting_dumps) > 0;
 }
 
 const char* HeapSampler::Collector::obstacle_to_exit_collection() {
@@ -165,7 +117,7 @@ const char* HeapSampler::Collector::obstacle_to_exit_collection() {
 static void g1_tenure_survivors() {
   // A request is dropped if another collection gets in first.
   for (int attempt = 0; attempt < 10; attempt++) {
-    VM_G1CollectForAllocation young(0 /* word_size */, Universe::heap()->total_collections(), dump_cause());
+    VM_G1CollectForAllocation young(0 /* word_size */, Universe::heap()->total_collections(), GCCause::_heap_sampler);
     VMThread::execute(&young);
     if (young.gc_succeeded()) {
       return;
@@ -182,16 +134,14 @@ const char* HeapSampler::Collector::collect(bool at_exit) {
     return obstacle;
   }
   // At exit nobody minds a pause, so G1 gets a cause that it answers with a full collection.
-  const GCCause::Cause cause = at_exit && UseG1GC ? GCCause::_heap_inspection : dump_cause();
+  const GCCause::Cause cause = at_exit && UseG1GC ? GCCause::_heap_inspection : GCCause::_heap_sampler;
   const uint32_t before = epoch();
   auto has_collected = [&] { return (int32_t)(Atomic::load_acquire(&_last_whole_heap) - before) > 0; };
-  Atomic::inc(&_waiting_dumps);
   // A request can be answered by a cycle that was already running, or by one that is abandoned.
   for (int attempt = 0; attempt < 3 && !has_collected(); attempt++) {
     G1GC_ONLY(if (UseG1GC && !at_exit) g1_tenure_survivors();)
     Universe::heap()->collect(cause);
   }
-  Atomic::dec(&_waiting_dumps);
   return has_collected() ? nullptr : "the collector declined";
 }
 

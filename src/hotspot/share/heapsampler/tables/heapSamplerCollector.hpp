@@ -4,6 +4,7 @@
 #ifndef SHARE_HEAPSAMPLER_TABLES_HEAPSAMPLERCOLLECTOR_HPP
 #define SHARE_HEAPSAMPLER_TABLES_HEAPSAMPLERCOLLECTOR_HPP
 
+#include "gc/shared/gc_globals.hpp"
 #include "heapsampler/tables/heapSamplerSample.hpp"
 #include "runtime/prefetch.inline.hpp"
 
@@ -16,7 +17,8 @@ public:
   // One collection. They are numbered from 1 as they begin.
   struct Cycle {
     uint32_t number;
-    jlong began_millis;
+    jlong began_millis; // on the wall clock
+    jlong began_nanos;
   };
 
 private:
@@ -24,7 +26,6 @@ private:
   static Cycle _running[2]; // a whole-heap collection, and perhaps a lesser one inside it
   static bool _in_partial_pause;
   static bool _in_young_pause;
-  static volatile int _waiting_dumps;
   static volatile uint32_t _last_whole_heap;
 
   static Cycle& running(Collection kind) { return _running[kind == Collection::whole_heap]; }
@@ -45,7 +46,11 @@ public:
   static inline bool is_old(const Sample& sample);
 
   static const uint prefetch_distance = 16;
-  static void prefetch(const Sample& sample) { Prefetch::read((void*)sample.object, 0); }
+  static void prefetch(const Sample& sample) {
+    if (!UseZGC) { // whose pointers are not addresses
+      Prefetch::read((void*)sample.object, 0);
+    }
+  }
 
   // Runs a whole-heap collection and waits for it. Returns null, or else why none ran.
   static const char* collect(bool at_exit);

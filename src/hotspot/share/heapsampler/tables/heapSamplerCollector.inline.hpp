@@ -41,8 +41,8 @@ inline bool HeapSampler::Collector::is_old(const Sample& sample) {
   G1GC_ONLY(if (UseG1GC) return G1CollectedHeap::heap()->heap_region_containing(address)->is_old();)
   PARALLELGC_ONLY(if (UseParallelGC) return !ParallelScavengeHeap::heap()->is_in_young(address);)
   SERIALGC_ONLY(if (UseSerialGC) return !SerialHeap::heap()->is_in_young(address);)
-  // The other collectors visit the samples while the program runs, so there is no pause to shorten.
-  return false;
+  // The other collectors may be moving the object by now, so they noted this when they visited the sample.
+  return sample.was_seen_old;
 }
 
 #endif // SHARE_HEAPSAMPLER_TABLES_HEAPSAMPLERCOLLECTOR_INLINE_HPP

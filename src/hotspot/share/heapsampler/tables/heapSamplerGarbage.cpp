@@ -10,10 +10,22 @@ void HeapSampler::Garbage::grow(const Sample& sample, Random& random) {
                         (_memory.has_room() && _count * 2 * sizeof(Sample) < HeapSamplingMaxMemory / 2);
   if (may_grow && _recent.append(sample) && _subset.append(sample)) {
     _count++;
+    _in_collection++;
     return;
   }
   _memory.set_ran_short();
   _capacity = (uint32_t)_count;
-  _recent.truncate(_capacity);
+  if (_recent.length() > _capacity) {
+    _recent.remove_last();
+  }
   add(sample, random);
+}
+
+void HeapSampler::Garbage::collection_ended() {
+  const uint32_t length = _recent.length();
+  auto from_last = [&](uint32_t distance) -> Sample& { return _recent.change((_oldest + length - 1 - distance) % length); };
+  for (uint32_t i = 0; i < _in_collection / 2; i++) {
+    swap(from_last(i), from_last(_in_collection - 1 - i));
+  }
+  _in_collection = 0;
 }

@@ -10,6 +10,8 @@
 #include "oops/method.inline.hpp"
 #include "runtime/mutexLocker.hpp"
 
+using Need = HeapSampler::Admission::Need;
+
 static uint64_t hash_of(const void* metadata) {
   return HeapSampler::Hash::of(p2i(metadata), 0);
 }
@@ -17,6 +19,23 @@ static uint64_t hash_of(const void* metadata) {
 // Generated classes take over each other's addresses, which must not count as repeated sightings.
 static uint64_t admission_hash(const Klass* klass, uint64_t member) {
   return HeapSampler::Hash::of(klass->name()->identity_hash(), member);
+}
+
+// The first two parts of a package's name, as in "com/acme", mostly say whose code it is.
+static uint32_t owner_of(const Method* method) {
+  const ClassLoaderData* const loader = method->method_holder()->class_loader_data();
+  if (loader->is_boot_class_loader_data() || loader->is_platform_class_loader_data() || method->is_hidden()) {
+    return HeapSampler::Names::no_owner;
+  }
+  const Symbol* const name = method->klass_name();
+  int length = 0;
+  for (int i = 0, parts = 0; i < name->utf8_length() && parts < 2; i++) {
+    if (name->char_at(i) == JVM_SIGNATURE_SLASH) {
+      length = i;
+      parts++;
+    }
+  }
+  return (uint32_t)HeapSampler::Hash::of_bytes(name->bytes(), length) | 1;
 }
 
 // Some records are numbered from `first`, because the ids below it have a meaning of their own.
@@ -97,12 +116,13 @@ uint32_t HeapSampler::Names::find_frame(Method* method, int bci) {
   uint32_t method_id = find(method);
   uint32_t index = method_id == Index::none ? Index::none :
       _frame_index.find(Hash::of(method_id, bci), [&](uint32_t i) { return _frames[i].method == method_id && _frames[i].bci == bci; });
-  if (index == Index::none && _admission.admits([&] { return admission_hash(method->method_holder(), Hash::of(p2i(method), bci)); })) {
+  if (index == Index::none &&
+      _admission.admits(Need::essential, [&] { return admission_hash(method->method_holder(), Hash::of(p2i(method), bci)); })) {
     if (method_id == Index::none) {
       method_id = add(method);
     }
     if (method_id != Index::none) {
-      const Frame frame = {method_id, bci, bci < 0 ? -1 : method->line_number_from_bci(bci)};
+      const Frame frame = {method_id, bci, bci < 0 ? -1 : method->line_number_from_bci(bci), owner_of(method)};
       index = _frame_index.add(Hash::of(method_id, bci), _frames, frame);
     }
   }
@@ -112,7 +132,7 @@ uint32_t HeapSampler::Names::find_frame(Method* method, int bci) {
 uint32_t HeapSampler::Names::class_id(Klass* klass) {
   MutexLocker ml(&_lock, Mutex::_no_safepoint_check_flag);
   uint32_t index = find(klass);
-  if (index == Index::none && _admission.admits([&] { return admission_hash(klass, p2i(klass)); })) {
+  if (index == Index::none && _admission.admits(Need::essential, [&] { return admission_hash(klass, p2i(klass)); })) {
     index = add(klass);
   }
   return id_from(1, index);
@@ -124,7 +144,7 @@ uint32_t HeapSampler::Names::thread_id(int64_t java_id, const char* name) {
   uint32_t index = _thread_index.find(hash, [&](uint32_t i) {
     return _threads[i].id == java_id && strcmp(_strings[_threads[i].name], name) == 0;
   });
-  if (index == Index::none && _admission.admits([&] { return hash; })) {
+  if (index == Index::none && _admission.admits(Need::detail, [&] { return hash; })) {
     const ThreadName thread = {java_id, _strings.add(name)};
     if (thread.name != Index::none) {
       index = _thread_index.add(hash, _threads, thread);

@@ -25,6 +25,9 @@ public:
   static const uint32_t no_java_frame = 3;
   static const uint32_t first_java_frame = 4;
 
+  // The owner of the JDK's code, and of generated code that stack traces hide.
+  static const uint32_t no_owner = 0;
+
   struct Position {
     Method* method;
     int bci;
@@ -34,6 +37,7 @@ public:
     uint32_t method;
     int32_t bci;  // -1 in a native method
     int32_t line; // -1 if unknown
+    uint32_t owner; // the same for all the code of one library or application; see Folding
   };
 
   struct MethodName {

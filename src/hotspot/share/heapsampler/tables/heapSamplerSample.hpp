@@ -11,7 +11,8 @@
 struct HeapSampler::Sample {
   uintptr_t object;   // in the collector's format for roots; 0 once collected
   uint64_t id : 56;
-  uint64_t level : 8; // see Statistics::rate_at_level
+  uint64_t level : 7; // see Statistics::rate_at_level
+  uint64_t was_seen_old : 1; // by a collector that runs beside the program; see Collector::is_old
   jlong time;         // os::javaTimeNanos, to a few milliseconds
   int64_t thread_id;
   JNIEnv* env;

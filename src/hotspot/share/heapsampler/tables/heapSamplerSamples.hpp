@@ -7,10 +7,16 @@
 #include "heapsampler/sampling/heapSamplerStatistics.hpp"
 #include "heapsampler/tables/heapSamplerCollector.hpp"
 #include "heapsampler/tables/heapSamplerGarbage.hpp"
+#include "heapsampler/tables/heapSamplerSampleList.hpp"
 #include "heapsampler/tables/heapSamplerSites.hpp"
+#include "heapsampler/tables/heapSamplerSweep.hpp"
+#include "heapsampler/tables/heapSamplerThinning.hpp"
 
 // The samples of a recording from birth to death. Guarded by the recording's lock.
 class HeapSampler::Samples {
+  friend class Sweep;
+  friend class Thinning;
+
 public:
   struct Counts {
     uint64_t taken;
@@ -29,21 +35,27 @@ public:
     }
   };
 
+  // A pass over the objects, which can be interrupted.
+  struct Visit {
+    const bool young_only;
+    SampleList::Pass young;
+    SampleList::Pass old;
+  };
+
 private:
   Memory _memory;
   Sites& _sites;
   const uint64_t _rate;
   Random _random;
   Counts _counts;
-  double _peak_bytes;
-  Blocks<Sample> _young; // those that a young collection could free
-  Blocks<Sample> _old;
+  SampleList _young; // those that a young collection could free
+  SampleList _old;
   Garbage _garbage;
+  Sweep _sweep;
+  Thinning _thinning;
 
   double bytes_of(const Sample& sample) const { return Statistics::weight(sample, _rate) * (double)sample.bytes(); }
-  bool follow_at_level(Sample& sample);
-  void sweep(Blocks<Sample>& list, uint32_t collection);
-  void update_peak();
+  bool free_young_blocks(uint32_t spare);
 
 public:
   Samples(Sites& sites, Memory& table_memory, uint64_t rate, uint32_t garbage_capacity);
@@ -54,41 +66,32 @@ public:
     _sites.count_allocation(sample.site, Statistics::weight(sample.bytes(), _rate), sample.bytes());
     sample.id = ++_counts.taken;
     sample.level = 0;
+    sample.was_seen_old = false;
     sample.age_base = (uint32_t)_counts.collections;
   }
 
   void follow(Sample& sample) {
-    if ((_counts.level > 0 && !follow_at_level(sample)) || !_young.append(sample)) {
+    if ((_counts.level > 0 && !_thinning.stays(sample)) || !_young.append(sample)) {
       _counts.dropped++;
     }
   }
 
-  // Removes the dead. The others have survived the cycle, unless its number is 0.
-  void collection_ended(Collection kind, Collector::Cycle cycle);
-
-  // Frees memory, if need be by following fewer objects.
-  void thin();
-
+  // Goes on for as long as f(sample) is true. False once the visit is finished.
   template <typename F>
-  void for_each_live(bool young_only, F f) {
-    // What visits a sample reads its object, which is seldom in the processor's cache.
-    uint32_t ahead = 0;
-    _young.for_each([&](Sample& sample) {
-      if (++ahead + Collector::prefetch_distance < _young.length()) {
-        Collector::prefetch(_young[ahead + Collector::prefetch_distance]);
-      }
-      f(sample);
-    });
-    if (!young_only) {
-      _old.for_each(f);
-    }
+  bool visit(Visit& visit, F f) {
+    // The young list comes first, because samples move from there to the old one.
+    return _young.visit(visit.young, f) || (!visit.young_only && _old.visit(visit.old, f));
   }
 
+  Sweep& sweep() { return _sweep; }
+  Thinning& thinning() { return _thinning; }
   const Counts& counts() const { return _counts; }
   const Memory& memory() const { return _memory; }
-  const Blocks<Sample>& young() const { return _young; }
-  const Blocks<Sample>& old() const { return _old; }
-  const Garbage& garbage() const { return _garbage; }
+
+  // For Snapshot.
+  SampleList& young() { return _young; }
+  SampleList& old() { return _old; }
+  Garbage& garbage() { return _garbage; }
 };
 
 #endif // SHARE_HEAPSAMPLER_TABLES_HEAPSAMPLERSAMPLES_HPP

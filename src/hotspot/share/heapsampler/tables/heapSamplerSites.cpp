@@ -1,13 +1,14 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "heapsampler/tables/heapSamplerNames.hpp"
+#include "heapsampler/tables/heapSamplerFolding.hpp"
 #include "heapsampler/tables/heapSamplerSites.hpp"
 
 // The site of last resort.
 static const uint32_t overflow_site = 0;
 
-HeapSampler::Sites::Sites(Memory& memory) :
+HeapSampler::Sites::Sites(const Names& names, Memory& memory) :
+  _names(names),
   _memory(memory),
   _admission(memory),
   _sites(memory),
@@ -23,7 +24,7 @@ bool HeapSampler::Sites::initialize() {
   if (add(Hash::seed, {Names::other, Names::other}, &root, 1, 0, 0) != overflow_site || !_survivors.append({})) {
     return false;
   }
-  _sites[overflow_site].survivors = 0;
+  _sites.change(overflow_site).survivors = 0;
   return true;
 }
 
@@ -70,34 +71,32 @@ uint32_t HeapSampler::Sites::add_or_fold(Trail& trail, const Change& change, uin
   return fold(trail, labels, words);
 }
 
-// Keeps as many of the innermost frames as can be admitted.
+// Keeps as much of the stack as can be admitted.
 uint32_t HeapSampler::Sites::fold(const Trail& trail, Labels labels, uint32_t words) {
-  const uint lengths[] = {8, 4, 1, 0};
-  const uint32_t* const end = trail._frames + trail._depth;
-  uint named = 0;
-  while (named < MIN2(lengths[0], trail._depth) && *(end - named - 1) >= Names::first_java_frame) {
-    named++;
-  }
-  uint tried = UINT_MAX;
-  for (uint length : lengths) {
-    length = MIN2(length, named);
-    if (length == tried && labels.thread == Names::other) {
-      continue;
-    }
-    if (tried != UINT_MAX) {
-      labels.thread = Names::other;
-    }
-    tried = length;
-    uint32_t frames[1 + 8] = {Names::folded};
-    memcpy(frames + 1, end - length, length * sizeof(uint32_t));
-    const uint64_t folded_hash = hash(Hash::of_bytes(frames, (1 + length) * sizeof(uint32_t)), labels, words);
+  using Need = Admission::Need;
+  const struct {
+    uint innermost;
+    uint callers;
+    Need need;
+  } attempts[] = {{Folding::most_innermost, Folding::most_callers, Need::detail},
+                  {1, 4, Need::context},
+                  {1, 1, Need::essential},
+                  {0, 0, Need::essential}};
+
+  const Folding folding(_names, trail._frames, trail._depth);
+  for (const auto& attempt : attempts) {
+    uint32_t frames[Folding::most_frames];
+    const uint length = folding.fold(attempt.innermost, attempt.callers, frames);
+    const uint64_t folded_hash = hash(Hash::of_bytes(frames, length * sizeof(uint32_t)), labels, words);
     uint32_t id = find(folded_hash);
-    if (id == Index::none && _admission.admits([&] { return folded_hash; })) {
-      id = add(folded_hash, labels, frames, 1 + length, 0, 0);
+    // Two attempts may give the same stack, and that is still one sighting for each.
+    if (id == Index::none && _admission.admits(attempt.need, [&] { return Hash::of(folded_hash, (uint)attempt.need); })) {
+      id = add(folded_hash, labels, frames, length, 0, 0);
     }
     if (id != Index::none) {
       return id;
     }
+    labels.thread = Names::other;
   }
   return overflow_site;
 }
@@ -105,15 +104,11 @@ uint32_t HeapSampler::Sites::fold(const Trail& trail, Labels labels, uint32_t wo
 HeapSampler::Sites::Survivors& HeapSampler::Sites::survivors_of(uint32_t id, uint level) {
   uint32_t place = _sites[id].survivors;
   if (place == Index::none) {
-    place = _survivors.append({}) ? _sites[id].survivors = _survivors.length() - 1 : _sites[overflow_site].survivors;
+    place = _survivors.append({}) ? _sites.change(id).survivors = _survivors.length() - 1 : _sites[overflow_site].survivors;
   }
-  Survivors& survivors = _survivors[place];
+  Survivors& survivors = _survivors.change(place);
   survivors.level = MAX2(survivors.level, level);
   return survivors;
-}
-
-void HeapSampler::Sites::clear_peaks() {
-  _survivors.for_each([](Survivors& survivors) { survivors.peak_bytes = 0; });
 }
 
 uint HeapSampler::Sites::read_stack(uint32_t id, uint32_t* frames) const {

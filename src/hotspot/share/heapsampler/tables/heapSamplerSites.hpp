@@ -5,7 +5,7 @@
 #define SHARE_HEAPSAMPLER_TABLES_HEAPSAMPLERSITES_HPP
 
 #include "heapsampler/tables/heapSamplerAdmission.hpp"
-#include "heapsampler/utilities/heapSamplerBlocks.hpp"
+#include "heapsampler/utilities/heapSamplerCopyable.hpp"
 #include "heapsampler/utilities/heapSamplerHash.hpp"
 #include "heapsampler/utilities/heapSamplerIndex.hpp"
 
@@ -76,10 +76,11 @@ private:
   // Many small indexes grow in small steps, which bounds the pause and the spare memory that growing takes.
   static const uint index_count = 64;
 
+  const Names& _names;
   Memory& _memory;
   Admission _admission;
-  Blocks<Site> _sites;
-  Blocks<Survivors> _survivors;
+  Copyable<Site> _sites;
+  Copyable<Survivors> _survivors;
   Blocks<uint32_t> _stacks;
   Index _indexes[index_count];
 
@@ -92,7 +93,7 @@ private:
   uint32_t fold(const Trail& trail, Labels labels, uint32_t words);
 
 public:
-  explicit Sites(Memory& memory);
+  Sites(const Names& names, Memory& memory);
 
   // Adds the site that counts whatever has no better one. False if there is no memory.
   bool initialize();
@@ -122,15 +123,17 @@ public:
   }
 
   void count_allocation(uint32_t id, double weight, uint64_t bytes) {
-    _sites[id].objects += weight;
-    _sites[id].bytes += weight * (double)bytes;
+    Site& site = _sites.change(id);
+    site.objects += weight;
+    site.bytes += weight * (double)bytes;
   }
 
   Survivors& survivors_of(uint32_t id, uint level);
-  void clear_peaks();
+  void clear_peak(uint32_t place_in_survivors) { _survivors.change(place_in_survivors).peak_bytes = 0; }
 
-  const Blocks<Site>& sites() const { return _sites; }
-  const Blocks<Survivors>& survivors() const { return _survivors; }
+  // For Snapshot and Sweep.
+  Copyable<Site>& sites() { return _sites; }
+  Copyable<Survivors>& survivors() { return _survivors; }
 
   Labels labels(uint32_t id) const { return stack_at(_sites[id].stack)->labels; }
   // Outermost first; there must be room for max_depth + 1. Returns the depth.

@@ -104,13 +104,26 @@ public:
     return place != nullptr;
   }
 
+  // Frees no memory.
+  void remove_last() {
+    assert(_length > 0, "must not be empty");
+    _length--;
+  }
+
+  // Frees up to `most` unused blocks, but keeps the memory for `spare` more elements. Returns how many it freed.
+  uint32_t free_blocks(uint32_t spare, uint32_t most) {
+    uint32_t freed = 0;
+    for (; freed < most && (uint64_t)_block_count * block_length >= (uint64_t)_length + spare + block_length; freed++) {
+      _memory.free((&_directory->blocks[0])[--_block_count], block_length * sizeof(T));
+    }
+    return freed;
+  }
+
   // Keeps the memory for `spare` more elements.
   void truncate(uint32_t length, uint32_t spare = 0) {
     assert(length <= _length, "cannot grow");
     _length = length;
-    while ((uint64_t)_block_count * block_length >= (uint64_t)length + spare + block_length) {
-      _memory.free((&_directory->blocks[0])[--_block_count], block_length * sizeof(T));
-    }
+    free_blocks(spare, UINT32_MAX);
   }
 
   // Calls f(element) for each element, in order.

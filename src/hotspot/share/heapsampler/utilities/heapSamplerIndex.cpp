@@ -36,6 +36,13 @@ void HeapSampler::Index::insert(uint64_t hash, uint32_t id) {
   _count++;
 }
 
+void HeapSampler::Index::clear() {
+  if (_count > 0) {
+    memset(_entries, 0, _capacity * sizeof(Entry));
+    _count = 0;
+  }
+}
+
 void HeapSampler::Index::remove(uint64_t hash, uint32_t id) {
   uint32_t i = home(tag_of(hash));
   while (_entries[i].id_plus_one != id + 1) {

@@ -57,6 +57,8 @@ public:
 
   void insert(uint64_t hash, uint32_t id);
   void remove(uint64_t hash, uint32_t id);
+  // Keeps its memory, so as many entries as it had can be inserted without make_room().
+  void clear();
 
   // Appends a record to `records` and indexes it. Returns its id, or none if there is no memory.
   template <typename T>

@@ -100,8 +100,8 @@ bool HeapSampler::Memory::samples_are_tight() {
   return Atomic::load(&_used_for[samples]) > room_for_samples();
 }
 
-bool HeapSampler::Memory::samples_are_relieved() {
-  return Atomic::load(&_used_for[samples]) <= room_for_samples() / 4 * 3;
+bool HeapSampler::Memory::samples_are_overflowing() {
+  return Atomic::load(&_used_for[samples]) > room_for_samples() + (all_end() - samples_end()) / 4;
 }
 
 bool HeapSampler::Memory::samples_have_plenty() {

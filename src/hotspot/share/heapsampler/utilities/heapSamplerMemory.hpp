@@ -59,8 +59,9 @@ public:
   // From 0 to 1.
   double reserve_used() const;
 
+  // Whether they take more than their room; and whether they also take a good part of the gap behind it.
   static bool samples_are_tight();
-  static bool samples_are_relieved();
+  static bool samples_are_overflowing();
   static bool samples_have_plenty();
 
   // At least what a recording's essentials take.

@@ -74,16 +74,17 @@ void HeapSampler::Text::append_modified_utf8(Buffer& out, const char* text) {
   });
 }
 
-// The VM ends a hidden class's name with "+0x" and 16 digits. A signature has '.' for the '+'.
+// The VM ends a hidden class's name with "+0x" and its address in 16 digits. A class from an archive has a
+// serial number there, which counts up from 0x800000000. A signature has '.' for the '+', unless it is an array's.
 static size_t length_without_address(const char* name, size_t length) {
-  const size_t suffix = 3 + 2 * sizeof(void*);
-  if (length <= suffix) {
-    return length;
+  const size_t least_digits = 7;
+  size_t start = length;
+  while (start > 0 && strchr("0123456789abcdef", name[start - 1]) != nullptr) {
+    start--;
   }
-  const char* const at = name + length - suffix;
-  const bool is_address = (*at == '+' || *at == '.') && strncmp(at + 1, "0x", 2) == 0 &&
-                          strspn(at + 3, "0123456789abcdef") == suffix - 3;
-  return is_address ? length - suffix : length;
+  const bool is_address = length - start >= least_digits && start > 3 &&
+                          (strncmp(name + start - 3, ".0x", 3) == 0 || strncmp(name + start - 3, "+0x", 3) == 0);
+  return is_address ? start - 3 : length;
 }
 
 void HeapSampler::Text::append_class(Buffer& out, const char* signature) {

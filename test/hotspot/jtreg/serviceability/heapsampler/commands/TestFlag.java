@@ -23,6 +23,7 @@ import heapsampler.Folder;
 import heapsampler.Profile;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -169,6 +170,54 @@ public class TestFlag {
     Check.equal("not requested", profile.comments().text("collection"), "collection");
     Check.equal(0, profile.comments().number("collections"), "collections");
     Check.equal(App.KEPT_BYTES, Allocate.rows(profile, App.KEPT_SIZE).sum(RECENT_SPACE), "bytes");
+  }
+
+  @Case
+  static void withIntervalTheExitCollectsOnlyIfAskedTo() {
+    Folder folder = Folder.create();
+    Child.java(folder.path(), RECORD + ",interval=1h", "App").succeeds();
+    Check.equal("exit", folder.profile(FILE).comments().text("trigger"), "trigger");
+    Check.equal("not requested", folder.profile(FILE).comments().text("collection"), "collection");
+    Child.java(folder.path(), FLAG + "=exitgc,rate=1k,interval=1h,file=" + FILE, "App").succeeds();
+    checkExitProfile(folder);
+  }
+
+  /** Samples 12 million frames in all, and waits for this many files that have them. */
+  public static final class LargeRecording {
+    static final int STACKS = 1 << 14;
+
+    public static void main(String[] args) {
+      for (int path = 0; path < STACKS; path++) {
+        Allocate.garbageAtEndOf(path, 750, 16);
+      }
+      Folder folder = new Folder(Path.of("."));
+      int wanted = folder.profileNames().size() + Integer.parseInt(args[0]);
+      Check.eventually(() -> folder.profileNames().size() >= wanted, "a periodic file");
+    }
+  }
+
+  private static Profile lastOfLargeRecording(String options, int files) {
+    Folder folder = Folder.create();
+    String flag = FLAG + "=rate=0,file=%t.pb.gz," + options;
+    Child.java(folder.path(), flag, LargeRecording.class.getName(), "" + files).succeeds();
+    Check.equal(folder.profileNames(), folder.names(), "files");
+    return folder.profile(folder.profileNames().getLast());
+  }
+
+  @Case
+  static void largeRecordingEndsWithItsLastPeriodicFile() {
+    Check.equal(
+        "interval", lastOfLargeRecording("interval=1s", 1).comments().text("trigger"), "trigger");
+  }
+
+  @Case
+  static void largeRecordingIsWrittenAtExitIfNothingElseWasOrIfAskedFor() {
+    Profile only = lastOfLargeRecording("interval=1h", 0);
+    Check.equal(LargeRecording.STACKS, Allocate.rows(only).sum(ALLOC_OBJECTS), "arrays");
+    Check.equal(
+        "exit",
+        lastOfLargeRecording("interval=1s,exitgc", 1).comments().text("trigger"),
+        "trigger");
   }
 
   @Case

@@ -6,7 +6,7 @@
  * @summary Recordings start, stop, restart and close as the commands say
  * @requires vm.compiler2.enabled & vm.compMode != "Xcomp"
  * @library /serviceability/heapsampler/lib
- * @build heapsampler.*
+ * @build heapsampler.* heapsampler.jvmti.Threads
  * @run main/othervm -Xmx256m -XX:NativeMemoryTracking=summary TestLifecycle
  */
 
@@ -25,6 +25,7 @@ import heapsampler.Fields;
 import heapsampler.NativeMemory;
 import heapsampler.Profile;
 import heapsampler.Recording;
+import heapsampler.jvmti.Threads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -234,6 +235,29 @@ public class TestLifecycle {
         chosen.join();
         Check.equal(3, allocated(recording), "arrays");
       }
+    }
+  }
+
+  /**
+   * The carriers take no samples while they run others, and must learn when the chosen one is back.
+   */
+  @Case
+  static void onlyThreadFollowsAVirtualThreadAmongOthers() {
+    int turns = 2000;
+    Runnable takeTurns =
+        () -> {
+          for (int i = 0; i < turns; i++) {
+            Allocate.garbage(1, SIZE);
+            Thread.yield();
+          }
+        };
+    Thread chosen = Thread.ofVirtual().unstarted(takeTurns);
+    try (Recording recording = Recording.start("rate=0 onlythread=" + chosen.threadId())) {
+      Threads.virtual(4, takeTurns);
+      chosen.start();
+      Threads.virtual(8, takeTurns);
+      Check.eventually(() -> !chosen.isAlive(), "the end of the chosen thread");
+      Check.equal(turns, allocated(recording), "arrays");
     }
   }
 

@@ -89,6 +89,7 @@ import heapsampler.Allocate;
 import heapsampler.Cases;
 import heapsampler.Cases.Case;
 import heapsampler.Check;
+import heapsampler.Commands;
 import heapsampler.Fields;
 import heapsampler.Generated;
 import heapsampler.Profile;
@@ -100,7 +101,10 @@ import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import jdk.test.whitebox.WhiteBox;
 
 /**
@@ -213,6 +217,34 @@ public class TestCollections {
     }
   }
 
+  /** Young collections pass old samples by, and ZGC's pointers repeat their colour after two. */
+  @Case
+  static void oldSamplesFollowTheirObjectsAfterAnyNumberOfYoungCollections() {
+    if (!COLLECTOR.hasGenerations()) {
+      return;
+    }
+    int count = 4096;
+    try (Recording recording = record(() -> first = Allocate.arrays(count, LARGE))) {
+      COLLECTOR.promote(first);
+      for (int young = 1; young <= 4; young++) {
+        for (int i = 0; i < young; i++) {
+          Allocate.garbage(COUNT, 16 * LARGE);
+          COLLECTOR.collectYoung();
+        }
+        // The gaps make the collector move the rest.
+        Object[] before = first;
+        first = IntStream.range(0, before.length / 2).mapToObj(i -> before[2 * i]).toArray();
+        Arrays.fill(before, null);
+        Rows reachable = Allocate.rows(recording.dump("paths=true")).having(REACHABLE_SPACE);
+        Check.equal((long) first.length * LARGE, reachable.sum(REACHABLE_SPACE), "reachable bytes");
+        Check.equal(
+            Set.of("TestCollections.first -> java.lang.Object[]"),
+            reachable.labels("path"),
+            "paths");
+      }
+    }
+  }
+
   /** A dead old node holds the young ones after it, as far as a young collection can tell. */
   @Case
   static void dumpDoesNotCountWhatOnlyDeadOldObjectsHold() {
@@ -274,6 +306,31 @@ public class TestCollections {
         // G1 lets the caller go before it counts the cycle.
         Check.eventually(() -> WHITE_BOX.g1CompletedConcurrentMarkCycles() > cycles, "a cycle");
       }
+    }
+  }
+
+  @Case
+  static void commandToCollectStaysAFullCollectionDuringADump() {
+    if (COLLECTOR != Collector.G1) {
+      return;
+    }
+    try (Recording recording = record(() -> {})) {
+      long young = Collector.count("G1 Young Generation");
+      long full = Collector.count("G1 Old Generation");
+      CompletableFuture<Profile> dump;
+      // The dump gets as far as its young pause, and then waits for its cycle.
+      WHITE_BOX.concurrentGCAcquireControl();
+      try {
+        dump = CompletableFuture.supplyAsync(recording::dump);
+        Check.eventually(() -> Collector.count("G1 Young Generation") > young, "the dump's pause");
+        CompletableFuture<String> command = new CompletableFuture<>();
+        Thread.ofPlatform().start(() -> command.complete(Commands.invoke("gcRun", "")));
+        Check.eventually(command::isDone, "the end of GC.run");
+        Check.equal(full + 1, Collector.count("G1 Old Generation"), "full collections");
+      } finally {
+        WHITE_BOX.concurrentGCReleaseControl();
+      }
+      Check.equal("done", dump.join().comments().text("collection"), "the dump's collection");
     }
   }
 

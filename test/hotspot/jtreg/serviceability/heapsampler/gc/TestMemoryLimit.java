@@ -9,6 +9,7 @@
  * @run main/othervm -Xmx400m -XX:NativeMemoryTracking=summary -XX:HeapSamplingMaxMemory=2m
  *      TestMemoryLimit millionsOfStacksAreFolded endlessClassesFit endlessThreadNamesFit
  *      recordingsShareTheLimit largeArrayOutlastsTheThinning
+ *      largeObjectsThatStayMakeNoSmallOneGoUncounted
  */
 
 /*
@@ -18,6 +19,7 @@
  * @build heapsampler.*
  * @run main/othervm -Xmx400m -XX:NativeMemoryTracking=summary
  *      TestMemoryLimit millionsOfLiveSamplesAreThinned closeGivesBackAllMemory
+ *      thinningGoesInSlices
  */
 
 import static heapsampler.SampleType.ALLOC_OBJECTS;
@@ -47,6 +49,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
 
@@ -134,17 +138,6 @@ public class TestMemoryLimit {
     leaked = null;
   }
 
-  /** Each bit of the path picks one of two lines, so each path has a stack of its own. */
-  private static void descend(int path, int depth) {
-    if (depth == 0) {
-      Allocate.sink = Allocate.array(SIZE);
-    } else if ((path & 1) == 0) {
-      descend(path / 2, depth - 1);
-    } else {
-      descend(path >> 1, depth - 1);
-    }
-  }
-
   private static Map<List<Frame>, Long> objectsByStack(Profile profile) {
     return profile.rows().list().stream()
         .collect(
@@ -160,7 +153,7 @@ public class TestMemoryLimit {
       checkWithinLimit(
           stacks,
           path -> {
-            descend(path, depth);
+            Allocate.garbageAtEndOf(path, depth, SIZE);
             if (path == 100 || path == stacks / 8) {
               elsewhere(() -> Commands.dump("name=test gc=false"));
             }
@@ -269,6 +262,52 @@ public class TestMemoryLimit {
       checkLateLeakIsLocated(profile);
     }
     kept = null;
+  }
+
+  /** A thread that fills its lane thins at most six slices of 4,096, and a lane takes 192. */
+  @Case
+  static void thinningGoesInSlices() {
+    int step = 500;
+    Object[] arrays = new Object[1_500_000];
+    kept = arrays;
+    try (Recording recording = startOnThisThread("rate=0 depth=2");
+        ExecutorService reader = Executors.newSingleThreadExecutor()) {
+      long dropped = 0;
+      for (int i = 0; i < arrays.length; i++) {
+        arrays[i] = Allocate.array(SIZE);
+        if (i % step == 0) {
+          long before = dropped;
+          dropped =
+              CompletableFuture.supplyAsync(recording::status, reader)
+                  .join()
+                  .number("dropped_samples");
+          Check.atMost(4 * 6 * 4096 + 2 * step, dropped - before, "samples dropped in one step");
+        }
+      }
+      Check.atLeast(100_000, dropped, "samples dropped in all");
+    }
+    kept = null;
+  }
+
+  /** Doubling a rate of 0 frees nothing of these at first, while small objects keep coming. */
+  @Case
+  static void largeObjectsThatStayMakeNoSmallOneGoUncounted() {
+    int large = 20_000;
+    int small = 400_000;
+    Runnable work =
+        () -> {
+          leaked = Allocate.arrays(large, 4096);
+          kept = Allocate.arrays(small, 256);
+        };
+    try (Recording recording = Recording.of("rate=0 depth=2", work)) {
+      Profile profile = stopAndDumpAtLimit(recording);
+      long rate = highestRate(Allocate.rows(profile));
+      Estimate.ofBytes(large, 4096, rate)
+          .plus(Estimate.ofBytes(small, 256, rate))
+          .checkRoughly((double) Allocate.rows(profile).sum(REACHABLE_SPACE), "reachable bytes");
+    }
+    kept = null;
+    leaked = null;
   }
 
   private static void startDumpAndClose() {

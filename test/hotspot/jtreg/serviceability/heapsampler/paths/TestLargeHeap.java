@@ -18,13 +18,21 @@ import heapsampler.Cases.Case;
 import heapsampler.Check;
 import heapsampler.Profile;
 import heapsampler.Recording;
+import heapsampler.Row;
+import heapsampler.Rows;
 import java.lang.ref.SoftReference;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 
 public class TestLargeHeap {
   private static final int SIZE = 256;
   private static final String PATHS = "gc=false paths=true pathslimit=10m";
+
+  private static final ThreadLocal<Object> LOCAL = new ThreadLocal<>();
 
   static Object root;
 
@@ -74,6 +82,94 @@ public class TestLargeHeap {
       Profile profile = recording.dump(PATHS);
       Check.equal("false", profile.comments().text("paths_are_shortest"), "paths_are_shortest");
       checkPath("TestLargeHeap.root -> java.lang.Object[] -> TestLargeHeap$Node.next", profile);
+    }
+  }
+
+  private static final class Order {
+    Customer buyer;
+    Customer payer;
+    Customer receiver;
+  }
+
+  private static final class Customer {
+    Order first;
+    Order open;
+    Order returned;
+  }
+
+  /**
+   * Nearly each of its objects has a path of its own, and they are more than the search can keep.
+   */
+  private static Order crossLinkedGraph() {
+    int count = 1_000_000;
+    Order[] orders = Stream.generate(Order::new).limit(count).toArray(Order[]::new);
+    Customer[] customers = Stream.generate(Customer::new).limit(count).toArray(Customer[]::new);
+    SplittableRandom random = new SplittableRandom(1);
+    for (int i = 0; i < count; i++) {
+      orders[i].buyer = customers[random.nextInt(count)];
+      orders[i].payer = customers[random.nextInt(count)];
+      orders[i].receiver = customers[random.nextInt(count)];
+      customers[i].first = orders[random.nextInt(count)];
+      customers[i].open = orders[random.nextInt(count)];
+      customers[i].returned = orders[random.nextInt(count)];
+    }
+    return orders[0];
+  }
+
+  @Case
+  static void crossLinkedGraphLeavesRoomForALaterRoot() {
+    try (Recording recording = sampleOneArray()) {
+      LOCAL.set(new Node(root));
+      root = crossLinkedGraph();
+      Profile profile = recording.dump(PATHS);
+      LOCAL.remove();
+      Check.equal(0, profile.comments().number("paths_cut"), "paths_cut");
+      String path = Allocate.rows(profile).having(REACHABLE_SPACE).only().label("path");
+      Check.matches(
+          "\\[thread .* -> \\[thread-local TestLargeHeap.LOCAL] -> .* -> TestLargeHeap\\$Node.next",
+          path);
+    }
+  }
+
+  record Both(Object graph, Object leak) {}
+
+  /** The search comes to the sample only when it has been through most of the graph. */
+  @Case
+  static void crossLinkedGraphLeavesRoomForADeepNeighbour() {
+    try (Recording recording = sampleOneArray()) {
+      for (int i = 0; i < 100; i++) {
+        root = new Node(root);
+      }
+      root = new Both(crossLinkedGraph(), List.of(new AtomicReference<>(root)));
+      String neighbour =
+          "TestLargeHeap.root -> TestLargeHeap$Both.leak -> java.util.ImmutableCollections$List12.e0";
+      checkPath(
+          neighbour
+              + " -> java.util.concurrent.atomic.AtomicReference.value -> TestLargeHeap$Node.next",
+          recording.dump(PATHS));
+    }
+  }
+
+  /** Each path that is not cut must really lead to an object of its row's class. */
+  @Case
+  static void pathsInsideACrossLinkedGraphAreTrueAndTheCutOnesAreCounted() {
+    try (Recording recording = Recording.of("rate=4k", () -> root = crossLinkedGraph())) {
+      System.gc();
+      Profile profile = recording.dump(PATHS);
+      Rows graph =
+          profile
+              .rows()
+              .having(REACHABLE_SPACE)
+              .where(row -> row.label("class").matches("TestLargeHeap\\$(Order|Customer)"));
+      String order = " -> TestLargeHeap\\$Order\\.\\w+";
+      String rounds = "TestLargeHeap.root(" + order + " -> TestLargeHeap\\$Customer\\.\\w+)*";
+      String cut = " -> \\[\\.\\.\\.]";
+      for (Row row : graph.list()) {
+        String end = row.label("class").endsWith("Order") ? "" : order;
+        Check.matches(rounds + "(" + end + "|(" + order + ")?" + cut + ")", row.label("path"));
+      }
+      long cutRows = graph.where(row -> row.label("path").endsWith("[...]")).list().size();
+      Check.between(1, profile.comments().number("paths_cut"), cutRows, "rows with a cut path");
     }
   }
 

@@ -5,6 +5,7 @@ import heapsampler.Cases.Case;
 import heapsampler.Check;
 import heapsampler.Estimate;
 import heapsampler.Heap;
+import heapsampler.Row;
 import heapsampler.Rows;
 import heapsampler.SampleType;
 import heapsampler.jvmti.Environment;
@@ -17,11 +18,31 @@ import heapsampler.jvmti.Traces;
 import heapsampler.jvmti.Trail;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** What must hold in a JVM of any shape, and beside any other tool. */
 final class BasicCases {
   private BasicCases() {}
+
+  /** A class from an archive has a shorter suffix than others. */
+  @Case
+  static void generatedClassesHaveNoAddressInTheirNames() {
+    Object captured = new Object();
+    Runnable work = () -> Marker.sink = new Supplier<?>[] {() -> captured};
+    try (Environment environment = Environment.of(0, work)) {
+      Row lambda =
+          environment
+              .profile()
+              .rows()
+              .ofClass("BasicCases$$Lambda")
+              .under("BasicCases$$Lambda.run")
+              .having(SampleType.ALLOC_OBJECTS)
+              .list()
+              .getFirst();
+      Check.lacks(lambda.names().toString(), "0x");
+    }
+  }
 
   @Case
   static void countsAreExactAtRateZero() {

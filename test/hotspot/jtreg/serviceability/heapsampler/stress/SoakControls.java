@@ -33,7 +33,7 @@ final class SoakControls implements AutoCloseable {
   private static final int NAMES = 5;
 
   /** A trace has no mark for a stack that was folded at the memory limit. */
-  private static final int MOST_FOLDED_FRAMES = 8;
+  private static final int MOST_FOLDED_FRAMES = 16;
 
   private static final int[] RATES = {0, 512, 4096, 32_768, 32_768, 524_288, 524_288};
 

@@ -39,6 +39,17 @@ public final class Allocate {
     sink = null;
   }
 
+  /** Each bit of the path picks one of two lines, so each path has a stack of its own. */
+  public static void garbageAtEndOf(int path, int depth, int size) {
+    if (depth == 0) {
+      sink = array(size);
+    } else if ((path & 1) == 0) {
+      garbageAtEndOf(path / 2, depth - 1, size);
+    } else {
+      garbageAtEndOf(path >> 1, depth - 1, size);
+    }
+  }
+
   /** The rows of all these arrays. */
   public static Rows rows(Profile profile) {
     return profile.rows().at(SITE);

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
@@ -28,7 +29,12 @@ public record Profile(Rows rows, Fields comments, long period, long timeNanos, l
 
   public static Profile parse(byte[] gzipped) {
     try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(gzipped))) {
-      return new ProfileDecoder(new Message(ByteBuffer.wrap(in.readAllBytes()))).decode();
+      byte[] message = in.readAllBytes();
+      // A member ends with its own length. Some readers ignore all members but the first.
+      int lastMember =
+          ByteBuffer.wrap(gzipped).order(ByteOrder.LITTLE_ENDIAN).getInt(gzipped.length - 4);
+      Check.equal(message.length, lastMember, "bytes in the last gzip member");
+      return new ProfileDecoder(new Message(ByteBuffer.wrap(message))).decode();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
