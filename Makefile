@@ -1,11 +1,11 @@
 # Copyright The heapsampler authors
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# JDK_SOURCE=PATH         a jdk25u checkout or tarball to build from (default: Debian's tarball)
+# JDK_SOURCE=PATH         a jdk25u checkout or tarball to build from (default: Debian's newest)
 # HEAPSAMPLER_CACHE=PATH  where OpenJDK is unpacked and built (default: ~/.cache/heapsampler)
 
 .PHONY: help demo test jdk vm bench test-debug soak conformance jdk-stock dist patch \
-    check-portability lint clean
+    check-portability lint clean source
 .NOTPARALLEL:
 .SILENT:
 
@@ -18,17 +18,17 @@ demo: jdk ## Profile javac and show where its memory goes
 test: jdk ## Lint and run the tests
 	make/test.sh all
 
-jdk: ## Build build/jdk: OpenJDK 25 with the sampler and the tools
+jdk: source ## Build build/jdk: OpenJDK 25 with the sampler and the tools
 	make/jdk.sh release >/dev/null
 	make/tools.sh "$(CURDIR)/build/jdk"
 
-vm: ## Rebuild only HotSpot in build/jdk
+vm: source ## Rebuild only HotSpot in build/jdk
 	make/jdk.sh vm >/dev/null
 
 bench: jdk ## Measure the sampler beside its peers (BENCH=SECTION for one section)
 	bench/run.sh $(BENCH)
 
-test-debug: ## Run the jtreg tests on a fastdebug build, build/jdk-debug
+test-debug: source ## Run the jtreg tests on a fastdebug build, build/jdk-debug
 	make/jdk.sh debug >/dev/null
 	make/tools.sh "$(CURDIR)/build/jdk-debug"
 	make/test.sh debug
@@ -39,10 +39,10 @@ soak: jdk ## Run the long stress tests
 conformance: jdk ## Run OpenJDK's JVMTI, jcmd and GC tests with a recording on
 	make/conformance.sh
 
-jdk-stock: ## Build the same JDK without the sampler, and print its folder
+jdk-stock: source ## Build the same JDK without the sampler, and print its folder
 	make/jdk.sh stock
 
-check-portability: ## Check that the files we touch compile in other configurations
+check-portability: source ## Check that the files we touch compile in other configurations
 	make/check-portability.sh
 
 lint: jdk ## Lint the scripts and the jtreg tests
@@ -51,8 +51,12 @@ lint: jdk ## Lint the scripts and the jtreg tests
 dist: jdk ## Pack build/jdk, with a checksum, in build/dist
 	make/dist.sh
 
-patch: ## Write one patch for a jdk25u checkout in build/dist
+patch: source ## Write one patch for a jdk25u checkout in build/dist
 	make/patch.sh
 
 clean: ## Remove what was built here; the cache stays
 	rm -rf build tools/target tools/*/target bench/target examples/*/target test/target
+
+# However many targets need this, one run of make chooses its OpenJDK once.
+source:
+	make/choose-source.sh

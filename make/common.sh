@@ -9,10 +9,14 @@ set -euo pipefail
 shopt -s inherit_errexit nullglob
 
 VERSION=0.1.0
+# The release of OpenJDK on which the whole suite last passed, as Debian names its tarball.
+TESTED_OPENJDK=25.0.5.1+2
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 SCRIPTS=$ROOT/make
 BUILD=$ROOT/build
 CACHE=$(realpath -m "${HEAPSAMPLER_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/heapsampler}")
+# A link to the tarball of Debian's that this checkout builds from.
+CHOSEN_TARBALL=$BUILD/openjdk-tarball
 OUR_TESTS=serviceability/heapsampler
 
 # OpenJDK's make takes every variable from our make's command line for one of its own.

@@ -34,7 +34,7 @@ publish_with_vm_of() {
 }
 
 "$SCRIPTS/packages.sh" rsync:rsync patch:patch
-source=$("$SCRIPTS/source.sh")
+source=$("$SCRIPTS/source.sh" --say-if-untested)
 tree=$(tree_of "$source")
 image=$tree/build/release/images/jdk
 stock=$tree/build/stock-jdk

@@ -7,7 +7,7 @@
 source "$(dirname "$0")/common.sh"
 
 "$SCRIPTS/packages.sh" git:git patch:patch rsync:rsync
-source=$("$SCRIPTS/source.sh")
+source=$("$SCRIPTS/source.sh" --say-if-untested)
 make_scratch
 "$SCRIPTS/stage.sh" "$source" "$SCRATCH/b"
 

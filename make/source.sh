@@ -2,8 +2,10 @@
 # Copyright The heapsampler authors
 # SPDX-License-Identifier: GPL-2.0-only
 #
+# Usage: source.sh [--say-if-untested]
 # Prints the folder of pristine OpenJDK source, which nothing ever writes to: JDK_SOURCE if that
-# is a folder, else the unpacked tarball that JDK_SOURCE names, else Debian's tarball, unpacked.
+# is a folder, else the unpacked tarball that JDK_SOURCE names, else the tarball of Debian's that
+# choose-source.sh chose, unpacked.
 
 source "$(dirname "$0")/common.sh"
 
@@ -15,16 +17,14 @@ check_is_jdk_25() {
   [[ $feature == 25 ]] || fail "$2 is OpenJDK $feature; the sampler needs OpenJDK 25."
 }
 
-newest_download() {
-  printf '%s\n' "$CACHE"/downloads/openjdk-25_*.orig.tar.* | sort --version-sort | tail -n 1
-}
-
-download() {
-  say "Downloading the source of OpenJDK 25"
-  "$SCRIPTS/debian-fetch.sh" "$SCRATCH/download" source --download-only --only-source openjdk-25 ||
-    fail "Could not download OpenJDK. Name a jdk25u checkout or tarball with JDK_SOURCE=PATH."
-  mkdir -p "$CACHE/downloads"
-  mv "$SCRATCH"/download/openjdk-25_*.orig.tar.* "$CACHE/downloads/"
+# version_of FOLDER ORIGIN: only the name of Debian's tarball has the build number, as in 25.0.5+8.
+version_of() {
+  if [[ ${2##*/} =~ ^openjdk-25_(.+)\.orig\.tar\. ]]; then
+    echo "${BASH_REMATCH[1]}"
+  else
+    sed -nE 's/^DEFAULT_VERSION_(FEATURE|INTERIM|UPDATE|PATCH)=//p' \
+      "$1/make/conf/version-numbers.conf" | paste -sd . | sed -E 's/(\.0)+$//'
+  fi
 }
 
 # unpack TARBALL FOLDER
@@ -37,20 +37,29 @@ unpack() {
   mv "$SCRATCH/source" "$2"
 }
 
-given=${JDK_SOURCE:-}
-given=${given/#\~\//$HOME/} # Not every shell expands the tilde in "make JDK_SOURCE=~/jdk".
-if [[ -d $given ]]; then
-  check_is_jdk_25 "$given" "$given"
-  realpath "$given"
-  exit
+origin=${JDK_SOURCE:-}
+origin=${origin/#\~\//$HOME/} # Not every shell expands the tilde in "make JDK_SOURCE=~/jdk".
+if [[ -z $origin ]]; then
+  [[ -f $CHOSEN_TARBALL ]] || "$SCRIPTS/choose-source.sh"
+  origin=$(readlink "$CHOSEN_TARBALL")
 fi
-[[ -z $given || -f $given ]] || fail "JDK_SOURCE names $given, which does not exist."
 
-"$SCRIPTS/packages.sh" xz-utils:xz
-lock "$CACHE/locks/source"
-make_scratch
-[[ -n $given || -n $(newest_download) ]] || download
-tarball=${given:-$(newest_download)}
-folder=$CACHE/sources/$(sha256sum <"$tarball" | cut -c1-12)
-[[ -d $folder ]] || unpack "$tarball" "$folder"
+if [[ -d $origin ]]; then
+  check_is_jdk_25 "$origin" "$origin"
+  folder=$(realpath "$origin")
+else
+  [[ -f $origin ]] || fail "JDK_SOURCE names $origin, which does not exist."
+  "$SCRIPTS/packages.sh" xz-utils:xz
+  lock "$CACHE/locks/source"
+  make_scratch
+  folder=$CACHE/sources/$(sha256sum <"$origin" | cut -c1-12)
+  [[ -d $folder ]] || unpack "$origin" "$folder"
+fi
+
+if [[ ${1:-} == --say-if-untested ]]; then
+  version=$(version_of "$folder" "$origin")
+  [[ $version == "$TESTED_OPENJDK" ]] ||
+    say "$origin is OpenJDK $version, but the sampler was tested with Debian's $TESTED_OPENJDK." \
+      "Run 'make test' before you rely on this build."
+fi
 echo "$folder"

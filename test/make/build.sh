@@ -134,6 +134,17 @@ test_wrong_source_is_refused() {
   refuses 'is OpenJDK 21' make/source.sh
 }
 
+test_source_that_was_not_tested_is_named() {
+  write "$JDK_SOURCE/make/conf/version-numbers.conf" DEFAULT_VERSION_{FEATURE=25,INTERIM=0,UPDATE=99,PATCH=0}
+  make/patch.sh 2>progress
+  grep -F "is OpenJDK 25.0.99, but the sampler was tested with Debian's $TESTED_OPENJDK" progress
+
+  local tested=openjdk-25_$TESTED_OPENJDK.orig.tar.gz
+  tar -czf "$tested" -C .. openjdk
+  JDK_SOURCE=$tested make/patch.sh 2>progress
+  [[ $(<progress) != *'was tested'* ]]
+}
+
 test_make_runs_again_only_after_a_change() {
   with_recipe true
   openjdk_make
