@@ -145,6 +145,27 @@ test_source_that_was_not_tested_is_named() {
   [[ $(<progress) != *'was tested'* ]]
 }
 
+# ci_with TEST-RECIPE TEST-DEBUG-RECIPE: runs CI on a Makefile of these, with its output in "output".
+ci_with() {
+  cp -r "$ROOT/.ci" .
+  mkdir -p build/test{,-debug}
+  write Makefile '.PHONY: test test-debug' test: $'\t'"$1" test-debug: $'\t'"$2"
+  .ci/run >output 2>&1
+}
+
+test_ci_counts_both_runs_and_what_never_ran() {
+  local pass='echo passed a >build/$@/results.txt'
+  ci_with "$pass" "$pass"
+  [[ $(tail -n 1 output) == '2 passed, 0 failed' ]]
+  local recipe
+  for recipe in "${pass/passed/failed}; false" false; do
+    if ci_with "$recipe" "$pass"; then false; fi
+    [[ $(tail -n 1 output) == '1 passed, 1 failed' ]]
+  done
+  if ci_with "$pass" "$pass; false"; then false; fi
+  [[ $(tail -n 1 output) == '2 passed, 1 failed' ]]
+}
+
 test_make_runs_again_only_after_a_change() {
   with_recipe true
   openjdk_make
