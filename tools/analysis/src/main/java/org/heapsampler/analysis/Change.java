@@ -2,20 +2,13 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.analysis;
 
-import java.time.Duration;
 import java.util.List;
-import org.heapsampler.api.Profile;
 import org.heapsampler.api.Row;
 import org.heapsampler.api.SampleType;
 
 /** How the same rows differ between two profiles of one recording. */
 final class Change {
   private Change() {}
-
-  /** Returns the time between two profiles. */
-  static long gapMillis(Profile from, Profile to) {
-    return Duration.between(from.time(), to.time()).toMillis();
-  }
 
   /**
    * Subtracts two views of one recording. An object that both count is the same sample in both, so

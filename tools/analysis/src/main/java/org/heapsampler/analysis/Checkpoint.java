@@ -4,14 +4,12 @@ package org.heapsampler.analysis;
 
 import static org.heapsampler.api.SampleType.REACHABLE_SPACE;
 
-import java.time.DateTimeException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import org.heapsampler.api.Profile;
 import org.heapsampler.api.Row;
@@ -29,23 +27,15 @@ record Checkpoint(Profile profile, long millis, Map<Source, List<Row>> rows) {
 
   /** Returns nothing if no whole-heap collection has run during the recording. */
   static Optional<Checkpoint> of(Profile profile) {
-    Instant collection;
-    try {
-      collection = Instant.parse(profile.comment("last_whole_heap_collection").orElse(""));
-    } catch (DateTimeException none) {
+    OptionalLong millis = Timeline.collectionMillis(profile);
+    if (millis.isEmpty() || !profile.types().contains(REACHABLE_SPACE)) {
       return Optional.empty();
     }
-    long sinceCollection = Duration.between(collection, profile.time()).toSeconds();
-    if (Math.abs(sinceCollection) > profile.duration().toSeconds() + 1) {
-      return Optional.empty();
-    }
-    long millis =
-        Duration.between(collection, profile.time()).negated().plus(profile.duration()).toMillis();
     Function<Row, String> site = Grouping.CALLER.namer(profile);
     return Optional.of(
         new Checkpoint(
             profile,
-            millis,
+            millis.getAsLong(),
             Rows.groupBy(profile.rows(), row -> new Source(site.apply(row), Rows.className(row)))));
   }
 
@@ -60,7 +50,7 @@ record Checkpoint(Profile profile, long millis, Map<Source, List<Row>> rows) {
   }
 
   long birthMillis(Row row) {
-    return profile.duration().toMillis() - row.ageMillis().orElse(0);
+    return Timeline.birthMillis(profile, row);
   }
 
   List<Row> all(Source source) {

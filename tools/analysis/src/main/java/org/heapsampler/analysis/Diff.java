@@ -111,7 +111,7 @@ public record Diff(Entry total, List<Entry> entries) {
         List<Row> newRows = newGroups.getOrDefault(name, List.of());
         Estimate change =
             pair.isPresent()
-                ? Change.within(oldRows, newRows, Change.gapMillis(old, pair.get()), type)
+                ? Change.within(oldRows, newRows, Timeline.millisBetween(old, pair.get()), type)
                 : Estimate.ZERO.minus(Estimate.of(oldRows, type, coarsest), 0);
         tallies.merge(name, new Tally(Rows.sum(oldRows, type), change), Tally::plus);
       }

@@ -2,15 +2,13 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.analysis;
 
-import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import org.heapsampler.api.Profile;
 import org.heapsampler.api.SampleType;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Sorts profiles by the recording they were taken of. A later profile includes all that an earlier
@@ -21,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Recordings {
   private final boolean keepsSeries;
-  private final Map<String, NavigableMap<Instant, Profile>> byRecording = new LinkedHashMap<>();
+  private final Map<String, NavigableSet<Profile>> byRecording = new LinkedHashMap<>();
 
   private Recordings(boolean keepsSeries) {
     this.keepsSeries = keepsSeries;
@@ -50,20 +48,17 @@ public final class Recordings {
         profile
             .recordingId()
             .orElseGet(() -> profile.time() + " " + profile.total(SampleType.ALLOC_SPACE));
-    NavigableMap<Instant, Profile> series = byRecording.computeIfAbsent(id, key -> new TreeMap<>());
-    series.put(profile.time(), profile);
-    Instant latest = series.lastKey();
-    Instant superseded = latest.equals(profile.time()) ? series.lowerKey(latest) : profile.time();
-    if (superseded != null) {
-      series.computeIfPresent(superseded, (time, old) -> remainsOf(old));
+    NavigableSet<Profile> series =
+        byRecording.computeIfAbsent(id, key -> new TreeSet<>(Timeline.ORDER));
+    series.remove(profile); // Of two profiles of one moment, the one given last counts.
+    series.add(profile);
+    Profile superseded = series.higher(profile) == null ? series.lower(profile) : profile;
+    if (superseded != null && !ranOutOfMemory(superseded)) {
+      series.remove(superseded);
+      if (keepsSeries) {
+        series.add(superseded.filter(row -> row.ageMillis().isPresent()));
+      }
     }
-  }
-
-  private @Nullable Profile remainsOf(Profile superseded) {
-    if (ranOutOfMemory(superseded)) {
-      return superseded;
-    }
-    return keepsSeries ? superseded.filter(row -> row.ageMillis().isPresent()) : null;
   }
 
   static boolean ranOutOfMemory(Profile profile) {
@@ -89,16 +84,16 @@ public final class Recordings {
   }
 
   /** A program that allocated a tenth more after the error has survived it. */
-  private static List<Profile> untilFatalError(NavigableMap<Instant, Profile> series) {
-    Profile last = series.lastEntry().getValue();
-    for (Profile profile : series.values()) {
+  private static List<Profile> untilFatalError(NavigableSet<Profile> series) {
+    Profile last = series.last();
+    for (Profile profile : series) {
       if (ranOutOfMemory(profile)
           && exited(last)
           && last.total(SampleType.ALLOC_SPACE) <= 1.1 * profile.total(SampleType.ALLOC_SPACE)) {
-        return List.copyOf(series.headMap(profile.time(), true).values());
+        return List.copyOf(series.headSet(profile, true));
       }
     }
-    return List.copyOf(series.values());
+    return List.copyOf(series);
   }
 
   /** Returns the latest profile of each recording; each must have the type. */

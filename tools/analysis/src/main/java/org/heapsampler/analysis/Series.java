@@ -78,9 +78,9 @@ final class Series {
     // last, which still has its history rows, is worth more.
     Map<Optional<String>, Profile> byCollection = new LinkedHashMap<>();
     for (Profile profile : series) {
-      boolean isLast = profile.time().equals(last(series).time());
+      boolean isLast = Timeline.ORDER.compare(profile, last(series)) == 0;
       byCollection.merge(
-          profile.comment("last_whole_heap_collection"),
+          Timeline.collectionKey(profile),
           profile,
           (first, later) ->
               Holders.hasPaths(later) || (isLast && !Holders.hasPaths(first)) ? later : first);

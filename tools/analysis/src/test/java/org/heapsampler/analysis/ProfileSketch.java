@@ -8,6 +8,7 @@ import static org.heapsampler.api.SampleType.INUSE_SPACE;
 import static org.heapsampler.api.SampleType.REACHABLE_SPACE;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.heapsampler.api.Profile;
 import org.heapsampler.api.SampleType;
@@ -19,8 +20,14 @@ final class ProfileSketch {
   private final long rate;
 
   ProfileSketch(String recordingId, long rate) {
+    this(rate);
+    comment("recording_id: " + recordingId);
+  }
+
+  /** A profile that names no recording, as those of other tools do not. */
+  ProfileSketch(long rate) {
     this.rate = rate;
-    profile.setPeriod(rate).addComment(string("recording_id: " + recordingId));
+    profile.setPeriod(rate);
     for (SampleType type : List.of(INUSE_OBJECTS, INUSE_SPACE, REACHABLE_SPACE, ALLOC_SPACE)) {
       profile.addSampleType(Pprof.ValueType.newBuilder().setType(string(type.id())));
     }
@@ -29,6 +36,36 @@ final class ProfileSketch {
   ProfileSketch taken(long second, String trigger) {
     profile.setTimeNanos(second * 1_000_000_000);
     return comment("trigger: " + trigger);
+  }
+
+  ProfileSketch lasting(long seconds) {
+    profile.setDurationNanos(seconds * 1_000_000_000);
+    return this;
+  }
+
+  /** Gives the last row an age. */
+  ProfileSketch aged(long seconds) {
+    lastRow().addLabel(label("age").setNum(1000 * seconds));
+    return this;
+  }
+
+  /** Makes the last row's objects younger than the last whole-heap collection. */
+  ProfileSketch notYetReachable() {
+    lastRow().setValue(2, 0);
+    return this;
+  }
+
+  /** Replaces the last row's stack, innermost frame first. */
+  ProfileSketch stack(String... methods) {
+    lastRow().clearLocationId();
+    for (String method : methods) {
+      lastRow().addLocationId(location(method, "", 0));
+    }
+    return this;
+  }
+
+  private Pprof.Sample.Builder lastRow() {
+    return profile.getSampleBuilder(profile.getSampleCount() - 1);
   }
 
   ProfileSketch comment(String comment) {
@@ -45,31 +82,41 @@ final class ProfileSketch {
     return row(1, objects, className, path).comment("paths: complete");
   }
 
-  private ProfileSketch row(int line, long objects, String className, String path) {
+  private int location(String method, String file, int line) {
     int id = profile.getLocationCount() + 1;
     profile
         .addFunction(
-            Pprof.Function.newBuilder()
-                .setId(id)
-                .setName(string("App.work"))
-                .setFilename(string("App.java")))
+            Pprof.Function.newBuilder().setId(id).setName(string(method)).setFilename(string(file)))
         .addLocation(
             Pprof.Location.newBuilder()
                 .setId(id)
-                .addLine(Pprof.Line.newBuilder().setFunctionId(id).setLine(line)))
-        .addSample(
-            Pprof.Sample.newBuilder()
-                .addLocationId(id)
-                .addAllValue(List.of(objects, 1024 * objects, 1024 * objects, 1024 * objects))
-                .addLabel(label("bytes").setNum(1024))
-                .addLabel(label("rate").setNum(rate))
-                .addLabel(label("class").setStr(string(className)))
-                .addLabel(label("path").setStr(string(path))));
+                .addLine(Pprof.Line.newBuilder().setFunctionId(id).setLine(line)));
+    return id;
+  }
+
+  private ProfileSketch row(int line, long objects, String className, String path) {
+    int id = location("App.work", "App.java", line);
+    profile.addSample(
+        Pprof.Sample.newBuilder()
+            .addLocationId(id)
+            .addAllValue(List.of(objects, 1024 * objects, 1024 * objects, 1024 * objects))
+            .addLabel(label("bytes").setNum(1024))
+            .addLabel(label("rate").setNum(rate))
+            .addLabel(label("class").setStr(string(className)))
+            .addLabel(label("path").setStr(string(path))));
     return this;
   }
 
   List<Profile> build() throws IOException {
     return List.of(Profile.read(profile.build().toByteArray()));
+  }
+
+  static List<Profile> all(ProfileSketch... sketches) throws IOException {
+    List<Profile> profiles = new ArrayList<>();
+    for (ProfileSketch sketch : sketches) {
+      profiles.addAll(sketch.build());
+    }
+    return profiles;
   }
 
   private Pprof.Label.Builder label(String key) {

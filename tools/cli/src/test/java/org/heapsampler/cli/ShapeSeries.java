@@ -75,7 +75,14 @@ final class ShapeSeries {
     profile.setDurationNanos(Duration.ofMillis(millis).toNanos());
     Map<String, Object> times =
         Map.of(
-            "recording_start", START, "last_whole_heap_collection", now, "sampling_millis", millis);
+            "recording_start",
+            START,
+            "last_whole_heap_collection",
+            now,
+            "last_whole_heap_collection_millis",
+            millis,
+            "sampling_millis",
+            millis);
     for (long comment : profile.getCommentList()) {
       String key = profile.getStringTable((int) comment).split(":", 2)[0];
       if (times.containsKey(key)) {
