@@ -9,12 +9,16 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.heapsampler.api.Frame;
 import org.heapsampler.api.Profile;
 import org.heapsampler.api.Row;
 import org.heapsampler.api.SampleType;
 
-/** The ways to sort rows into named groups. */
+/**
+ * The ways to sort rows into named groups. Those that go by the stack pass over markers such as
+ * {@code [folded]}, which stands for frames that were left out and may be anywhere in a stack.
+ */
 public enum Grouping {
   /** The method that allocated. */
   METHOD,
@@ -48,7 +52,7 @@ public enum Grouping {
   /** Returns what names the group of each of this profile's rows. */
   Function<Row, String> namer(Profile profile) {
     return switch (this) {
-      case METHOD -> row -> row.stack().get(0).method();
+      case METHOD -> byFrame(profile, false, Frame::method);
       case LINE -> byFrame(profile, false, Frame::toString);
       case CLASS -> Rows::className;
       case PACKAGE -> byFrame(profile, true, Grouping::packageOf);
@@ -84,20 +88,29 @@ public enum Grouping {
     List<Frame> frames = profile.frames();
     String[] names = new String[frames.size()];
     boolean[] skipped = new boolean[frames.size()];
-    for (int i = 0; skipJdk && i < skipped.length; i++) {
-      skipped[i] = frames.get(i).isMarker() || Names.isJdk(frames.get(i).method());
+    for (int i = 0; i < skipped.length; i++) {
+      skipped[i] = frames.get(i).isMarker() || (skipJdk && Names.isJdk(frames.get(i).method()));
     }
     return row -> {
       int level = 0;
       while (level < row.depth() && skipped[row.frameIndex(level)]) {
         level++;
       }
-      int index = row.frameIndex(level < row.depth() ? level : 0);
+      int index = row.frameIndex(level < row.depth() ? level : innermostMethod(row));
       if (names[index] == null) {
         names[index] = name.apply(frames.get(index));
       }
       return names[index];
     };
+  }
+
+  /** Returns its level. A marker names a group only if the stack has nothing else. */
+  private static int innermostMethod(Row row) {
+    List<Frame> stack = row.stack();
+    return IntStream.range(0, stack.size())
+        .filter(level -> !stack.get(level).isMarker())
+        .findFirst()
+        .orElse(0);
   }
 
   @Override

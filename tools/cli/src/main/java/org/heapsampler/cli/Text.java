@@ -18,7 +18,6 @@ import org.heapsampler.analysis.Leaks;
 import org.heapsampler.analysis.Suspect;
 import org.heapsampler.analysis.Top;
 import org.heapsampler.analysis.Units;
-import org.heapsampler.api.Frame;
 import org.heapsampler.api.Profile;
 import org.heapsampler.api.SampleType;
 
@@ -168,9 +167,9 @@ final class Text {
                 String.join(", ", first(suspect.classes(), 3))));
     lines.add("   allocated at  " + suspect.site());
     suspect.stack().stream()
-        .map(Frame::toString)
-        .dropWhile(frame -> !frame.equals(suspect.site()))
+        .dropWhile(frame -> !frame.toString().equals(suspect.site()))
         .skip(1)
+        .takeWhile(frame -> !frame.isMarker()) // The callers are unknown from there on.
         .limit(CALLERS_SHOWN)
         .forEach(frame -> lines.add("     called by   " + frame));
     suspect
