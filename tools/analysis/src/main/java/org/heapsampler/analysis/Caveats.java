@@ -2,12 +2,18 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.analysis;
 
+import static org.heapsampler.api.SampleType.REACHABLE_SPACE;
+
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.heapsampler.api.Profile;
 
 /** What the JVM said about a profile that changes how to read it. */
 public final class Caveats {
+  /** Most heaps have a few very long paths, which are no reason to doubt the rest. */
+  private static final double NOTABLE_SHARE = 0.05;
+
   private Caveats() {}
 
   /**
@@ -32,6 +38,7 @@ public final class Caveats {
           .comment("paths")
           .filter(outcome -> !outcome.equals("complete"))
           .ifPresent(outcome -> notes.add("Paths from the roots: " + outcome + "."));
+      cutPaths(profile).ifPresent(notes::add);
     }
     for (Profile profile : profiles) {
       profile
@@ -39,6 +46,18 @@ public final class Caveats {
           .ifPresent(name -> notes.add(failure(profile, name)));
     }
     return notes.stream().distinct().toList();
+  }
+
+  private static Optional<String> cutPaths(Profile profile) {
+    long all = profile.total(REACHABLE_SPACE);
+    long cut =
+        profile.filter(row -> row.path().orElse("").endsWith("[...]")).total(REACHABLE_SPACE);
+    if (cut <= 0 || cut < NOTABLE_SHARE * all) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "For %s (%s of the reachable bytes) the path from the roots is cut short at [...], so the real holder may be further along it."
+            .formatted(Units.bytes(cut), Units.percent(cut, all)));
   }
 
   private static String failure(Profile profile, String className) {

@@ -22,6 +22,21 @@ class WordingTest {
   }
 
   @Test
+  void cutPathsAreMentionedOnceTheyHoldANotableShare() throws IOException {
+    ProfileSketch profile =
+        new ProfileSketch("1", 0)
+            .held("App.cache", "byte[]", 300)
+            .held("App.graph -> [...]", "byte[]", 1);
+    assertThat(Caveats.of(profile.build())).isEmpty();
+
+    profile.held("[thread \"main\"] -> [...]", "byte[]", 99);
+    assertThat(Caveats.of(profile.build()))
+        .singleElement()
+        .asString()
+        .contains("100 KiB (25.0%", "cut short");
+  }
+
+  @Test
   void whatWeakensAProfileIsPassedOn() throws IOException {
     List<Profile> weakened =
         new ProfileSketch("1", 0)
