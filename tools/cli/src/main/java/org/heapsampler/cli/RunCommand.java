@@ -60,7 +60,7 @@ final class RunCommand implements Callable<Integer> {
   private int plan(RunFiles files) throws IOException {
     String file = files.prepare();
     String options =
-        "name=run,rate=%d,paths=%b,pathslimit=%dms,threads=%b,interval=%dms,file=%s"
+        "name=run,rate=%d,paths=%b,pathslimit=%dms,threads=%b,interval=%dms,exitgc=true,file=%s"
             .formatted(
                 sampling.rate,
                 sampling.paths,
