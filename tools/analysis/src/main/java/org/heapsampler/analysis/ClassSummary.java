@@ -36,7 +36,7 @@ public record ClassSummary(
   /** Summarises every class, largest first by {@code type} and then by bytes allocated. */
   public static List<ClassSummary> of(List<Profile> profiles, SampleType type) {
     List<Row> rows = new ArrayList<>();
-    Recordings.latestOf(profiles, type).forEach(profile -> rows.addAll(profile.rows()));
+    Recordings.summableOf(profiles, type).forEach(profile -> rows.addAll(profile.rows()));
     return Rows.groupBy(rows, Rows::className).entrySet().stream()
         .map(group -> summarise(group.getKey(), group.getValue(), type))
         .sorted(

@@ -17,7 +17,7 @@ public final class CollapsedStacks {
   public static void write(List<Profile> profiles, SampleType type, Writer out) throws IOException {
     Stacks stacks = new Stacks();
     List<Stacks.Stack> sorted = new ArrayList<>();
-    for (Profile profile : Recordings.latestOf(profiles, type)) {
+    for (Profile profile : Recordings.summableOf(profiles, type)) {
       sorted.addAll(stacks.of(profile.filter(row -> row.value(type) != 0)));
     }
     sorted.sort(Stacks.Stack::compareFromRoot);

@@ -58,14 +58,15 @@ public record Diff(Entry total, List<Entry> entries) {
   }
 
   /**
-   * Compares the latest profile of each recording on one side with those on the other.
+   * Compares the latest profile of each {@linkplain Heaps heap} on one side with those on the
+   * other.
    *
    * @throws MissingDataException if the profiles lack the type, or the label to group by
    */
   public static Diff of(
       List<Profile> before, List<Profile> after, SampleType type, Grouping grouping) {
-    List<Profile> from = Recordings.latestOf(before, type);
-    List<Profile> to = Recordings.latestOf(after, type);
+    List<Profile> from = Recordings.summableOf(before, type);
+    List<Profile> to = Recordings.summableOf(after, type);
     grouping.requireLabel(from);
     grouping.requireLabel(to);
     Map<String, Tally> tallies = tally(from, to, type, grouping);

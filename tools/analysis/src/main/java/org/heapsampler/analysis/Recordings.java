@@ -43,11 +43,12 @@ public final class Recordings {
 
   /** Adds a profile, and lets go of what is no longer needed, so that long series fit in memory. */
   public void add(Profile profile) {
-    // Go's profiles have no id. Their time still tells a file that is given twice.
+    // Go's profiles have no id. Their time and totals still tell a file that is given twice.
     String id =
         profile
             .recordingId()
-            .orElseGet(() -> profile.time() + " " + profile.total(SampleType.ALLOC_SPACE));
+            .orElseGet(
+                () -> profile.time() + " " + profile.types().stream().map(profile::total).toList());
     NavigableSet<Profile> series =
         byRecording.computeIfAbsent(id, key -> new TreeSet<>(Timeline.ORDER));
     series.remove(profile); // Of two profiles of one moment, the one given last counts.
@@ -78,6 +79,11 @@ public final class Recordings {
     return series().stream().map(series -> series.get(series.size() - 1)).toList();
   }
 
+  /** Returns the profiles that may go into one sum. */
+  List<Profile> summable() {
+    return Heaps.onceEach(latest());
+  }
+
   /** Returns each recording's profiles, oldest first. */
   List<List<Profile>> series() {
     return byRecording.values().stream().map(Recordings::untilFatalError).toList();
@@ -96,8 +102,8 @@ public final class Recordings {
     return List.copyOf(series);
   }
 
-  /** Returns the latest profile of each recording; each must have the type. */
-  static List<Profile> latestOf(List<Profile> profiles, SampleType type) {
+  /** Returns the profiles that may go into one sum; each must have the type. */
+  static List<Profile> summableOf(List<Profile> profiles, SampleType type) {
     Recordings recordings = keepingLatest();
     for (Profile profile : profiles) {
       if (!profile.types().contains(type)) {
@@ -105,6 +111,6 @@ public final class Recordings {
       }
       recordings.add(profile);
     }
-    return recordings.latest();
+    return recordings.summable();
   }
 }

@@ -36,7 +36,10 @@ public final class Report {
     this.base = List.copyOf(base);
   }
 
-  /** Different recordings are summed; several profiles of one recording show growth over time. */
+  /**
+   * Different {@linkplain Heaps heaps} are summed; several profiles of one recording show growth
+   * over time.
+   */
   public static Report of(String title, List<Profile> profiles) {
     return new Report(title, profiles, List.of());
   }

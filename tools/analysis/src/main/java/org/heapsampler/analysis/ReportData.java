@@ -26,12 +26,16 @@ final class ReportData {
   private final Recordings recordings;
   private final List<Profile> latest;
   private final List<Profile> base;
+  private final List<String> notes = new ArrayList<>();
   private final List<SampleType> types = new ArrayList<>(List.of(SampleType.values()));
 
   ReportData(List<Profile> profiles, List<Profile> base) {
     this.recordings = Recordings.of(profiles);
-    this.latest = recordings.latest();
-    this.base = Recordings.of(base).latest();
+    this.latest = recordings.summable();
+    this.base = Recordings.of(base).summable();
+    notes.addAll(Heaps.notes(profiles));
+    Heaps.notes(base).forEach(note -> notes.add("Base: " + note));
+    notes.addAll(Caveats.of(recordings.profiles()));
     latest.forEach(profile -> types.retainAll(profile.types()));
     base.forEach(profile -> types.retainAll(profile.types()));
     if (types.isEmpty()) {
@@ -43,7 +47,7 @@ final class ReportData {
     JsonObject json = new JsonObject();
     json.addProperty("title", title);
     json.add("recordings", Json.array(latest, TABLE_ROWS, ReportData::facts));
-    json.add("caveats", Json.strings(Caveats.of(recordings.profiles())));
+    json.add("caveats", Json.strings(notes));
     json.add("leaks", leaks());
     json.add("types", Json.array(types, types.size(), this::tables));
     json.add("classes", classes());

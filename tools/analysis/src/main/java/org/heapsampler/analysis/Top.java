@@ -65,12 +65,13 @@ public record Top(Estimate total, List<Entry> entries) {
   }
 
   /**
-   * Ranks the groups. Different recordings are summed; of each, the latest profile counts.
+   * Ranks the groups. Different {@linkplain Heaps heaps} are summed; of each, the latest profile
+   * counts.
    *
    * @throws MissingDataException if the profiles lack the type, or the label to group by
    */
   public static Top of(List<Profile> profiles, SampleType type, Grouping grouping) {
-    List<Profile> latest = Recordings.latestOf(profiles, type);
+    List<Profile> latest = Recordings.summableOf(profiles, type);
     grouping.requireLabel(latest);
     List<Entry> entries = new ArrayList<>();
     Estimate total = Estimate.ZERO;

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.heapsampler.analysis.CollapsedStacks;
+import org.heapsampler.analysis.Heaps;
 import org.heapsampler.api.Profile;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -32,6 +33,8 @@ final class ConvertCommand implements Callable<Integer> {
 
   @Mixin TypeOption typeOption = new TypeOption();
 
+  @Mixin SumOption sum = new SumOption();
+
   enum Format {
     COLLAPSED
   }
@@ -49,8 +52,9 @@ final class ConvertCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    List<Profile> profiles = Inputs.latest(files);
+    List<Profile> profiles = sum.applyTo(Inputs.latest(files));
     CollapsedStacks.write(profiles, typeOption.of(profiles), console.out());
+    console.notes(Heaps.notes(profiles));
     return ExitCode.OK;
   }
 }

@@ -9,6 +9,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.heapsampler.analysis.Caveats;
 import org.heapsampler.analysis.Diff;
+import org.heapsampler.analysis.Heaps;
 import org.heapsampler.analysis.Json;
 import org.heapsampler.analysis.Units;
 import org.heapsampler.api.Profile;
@@ -40,14 +41,16 @@ final class DiffCommand implements Callable<Integer> {
 
   @Mixin ListingOptions listing = new ListingOptions();
 
+  @Mixin SumOption sum = new SumOption();
+
   DiffCommand(Console console) {
     this.console = console;
   }
 
   @Override
   public Integer call() throws IOException {
-    List<Profile> from = Inputs.latest(List.of(before));
-    List<Profile> to = Inputs.latest(List.of(after));
+    List<Profile> from = sum.applyTo(Inputs.latest(List.of(before)));
+    List<Profile> to = sum.applyTo(Inputs.latest(List.of(after)));
     List<Profile> both = Stream.concat(from.stream(), to.stream()).toList();
     SampleType type = grouping.type(both);
     Diff diff = Diff.of(from, to, type, grouping.by);
@@ -56,8 +59,8 @@ final class DiffCommand implements Callable<Integer> {
     } else {
       console.print(Text.diff(diff, type, grouping.by, listing.limit()));
     }
-    Caveats.of(from).forEach(caveat -> console.note("Before: " + caveat));
-    Caveats.of(to).forEach(caveat -> console.note("After: " + caveat));
+    warn("Before: ", from);
+    warn("After: ", to);
     if (diff.hasTooFewSamples()) {
       console.note(
           "There are too few samples to tell a change of 10% in "
@@ -75,5 +78,10 @@ final class DiffCommand implements Callable<Integer> {
       return ExitCode.SOFTWARE;
     }
     return ExitCode.OK;
+  }
+
+  private void warn(String side, List<Profile> profiles) {
+    Heaps.notes(profiles).forEach(note -> console.note(side + note));
+    Caveats.of(profiles).forEach(caveat -> console.note(side + caveat));
   }
 }

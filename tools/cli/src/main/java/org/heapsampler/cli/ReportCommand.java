@@ -13,6 +13,7 @@ import java.util.concurrent.Callable;
 import org.heapsampler.analysis.Report;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -34,6 +35,8 @@ final class ReportCommand implements Callable<Integer> {
   @Option(names = "--base", paramLabel = "FILE", description = "Show the changes since this.")
   List<Path> base = new ArrayList<>();
 
+  @Mixin SumOption sum = new SumOption();
+
   ReportCommand(Console console) {
     this.console = console;
   }
@@ -46,7 +49,9 @@ final class ReportCommand implements Callable<Integer> {
       return ExitCode.USAGE;
     }
     StringWriter page = new StringWriter();
-    Report.of(title(), Inputs.series(files)).comparedWith(Inputs.latest(base)).write(page);
+    Report.of(title(), sum.applyTo(Inputs.series(files)))
+        .comparedWith(sum.applyTo(Inputs.latest(base)))
+        .write(page);
     Outputs.write(output, page.toString().getBytes(StandardCharsets.UTF_8), Outputs.ORDINARY);
     console.print(List.of(output.toAbsolutePath().normalize().toString()));
     return ExitCode.OK;

@@ -9,6 +9,7 @@ import java.util.concurrent.Callable;
 import org.heapsampler.analysis.Caveats;
 import org.heapsampler.analysis.ClassSummary;
 import org.heapsampler.analysis.Grouping;
+import org.heapsampler.analysis.Heaps;
 import org.heapsampler.analysis.Json;
 import org.heapsampler.analysis.Top;
 import org.heapsampler.api.Profile;
@@ -29,19 +30,22 @@ final class TopCommand implements Callable<Integer> {
 
   @Mixin ListingOptions listing = new ListingOptions();
 
+  @Mixin SumOption sum = new SumOption();
+
   TopCommand(Console console) {
     this.console = console;
   }
 
   @Override
   public Integer call() throws IOException {
-    List<Profile> profiles = Inputs.latest(files);
+    List<Profile> profiles = sum.applyTo(Inputs.latest(files));
     SampleType type = grouping.type(profiles);
     if (grouping.by == Grouping.CLASS) {
       printClasses(ClassSummary.of(profiles, type), type);
     } else {
       printTop(Top.of(profiles, type, grouping.by), type);
     }
+    console.notes(Heaps.notes(profiles));
     console.notes(Caveats.of(profiles));
     return ExitCode.OK;
   }

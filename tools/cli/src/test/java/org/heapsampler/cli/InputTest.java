@@ -138,6 +138,14 @@ class InputTest {
             cpu, _ := os.Create("cpu.pprof")
             pprof.StartCPUProfile(cpu)
             pprof.StopCPUProfile()
+
+            for i := range kept[:400] {
+                kept[i] = nil
+            }
+            runtime.GC()
+            runtime.GC()
+            later, _ := os.Create("later.pprof")
+            pprof.WriteHeapProfile(later)
         }
         """);
     Running.finish(Tool.process(folder, "go", "run", "main.go")).expect(0);
@@ -152,6 +160,30 @@ class InputTest {
         .contains("has no peak_space");
     Tool.call("report", heap, "--base", heap, "-o", folder.resolve("go.html")).expect(0);
     assertRefused(folder.resolve("cpu.pprof"), "a CPU profile");
+
+    Path snapshots = Files.createDirectory(folder.resolve("snapshots"));
+    Files.copy(folder.resolve("later.pprof"), snapshots.resolve("a.pprof"));
+    Files.copy(heap, snapshots.resolve("b.pprof"));
+    checkOnlyTheLatestCountsUnlessSummed(snapshots, heap);
+  }
+
+  /** The first snapshot has 500 KiB at the site, and the latest 100. */
+  private void checkOnlyTheLatestCountsUnlessSummed(Path snapshots, Path first) throws IOException {
+    Path page = folder.resolve("snapshots.html");
+    for (List<String> sum : List.of(List.<String>of(), List.of("--sum"))) {
+      long bytes = (sum.isEmpty() ? 100 : 600) * 1024;
+      Result top = Tool.call("top", snapshots, sum, "--json");
+      Result diff = Tool.call("diff", first, snapshots, sum, "--json");
+      Result convert = Tool.call("convert", snapshots, sum, "--to", "collapsed");
+      Tool.call("report", snapshots, sum, "-o", page).expect(0);
+
+      assertThat(top.entry("main.inlined").get("value").getAsLong()).isEqualTo(bytes);
+      assertThat(diff.entry("main.inlined").get("after").getAsLong()).isEqualTo(bytes);
+      assertThat(convert.out()).contains("main.inlined " + bytes + "\n");
+      assertThat(page).content().contains("main.inlined(main.go:11)\",\"value\":" + bytes + ",");
+      assertThat(List.of(top.err(), diff.err(), convert.err(), Files.readString(page)))
+          .allMatch(text -> text.contains("2 profiles may show the same heap") == sum.isEmpty());
+    }
   }
 
   @Test
