@@ -21,8 +21,10 @@ import org.heapsampler.api.SampleType;
  * @param total with a margin of 95%
  * @param entries significant changes first, then by size. Their margins are wide enough that two
  *     runs of one program show no significant entry 99 times in 100, however many there are.
+ * @param operations present for the profiles of a {@link Benchmark}. The entries then show both
+ *     sides as if they had run {@link Operations#common} operations.
  */
-public record Diff(Entry total, List<Entry> entries) {
+public record Diff(Entry total, List<Entry> entries, Optional<Operations> operations) {
   private static final double FALSE_ALARM_CHANCE = 0.01;
 
   /** A group with fewer samples cannot be significant, so it is no reason to widen the margins. */
@@ -61,7 +63,8 @@ public record Diff(Entry total, List<Entry> entries) {
    * Compares the latest profile of each {@linkplain Heaps heap} on one side with those on the
    * other.
    *
-   * @throws MissingDataException if the profiles lack the type, or the label to group by
+   * @throws MissingDataException if the profiles lack the type, or the label to group by; or if
+   *     some are from JMH and they are not of one benchmark on each side
    */
   public static Diff of(
       List<Profile> before, List<Profile> after, SampleType type, Grouping grouping) {
@@ -69,7 +72,11 @@ public record Diff(Entry total, List<Entry> entries) {
     List<Profile> to = Recordings.summableOf(after, type);
     grouping.requireLabel(from);
     grouping.requireLabel(to);
-    Map<String, Tally> tallies = tally(from, to, type, grouping);
+    Optional<Operations> operations = Operations.of(from, to);
+    Map<String, Tally> tallies =
+        operations.isPresent()
+            ? tallyScaled(from, to, type, grouping, operations.get())
+            : tally(from, to, type, grouping);
     boolean mayBeEdited = from.stream().anyMatch(old -> sameRecording(old, to).isEmpty());
     if (mayBeEdited && (grouping == Grouping.CALLER || grouping == Grouping.LINE)) {
       tallies = joinMovedLines(tallies);
@@ -86,7 +93,16 @@ public record Diff(Entry total, List<Entry> entries) {
             .thenComparing(Entry::name));
     Tally sum = tallies.values().stream().reduce(Tally.ZERO, Tally::plus);
     return new Diff(
-        new Entry("total", sum.before, sum.after(), sum.change.margin()), List.copyOf(entries));
+        new Entry("total", sum.before, sum.after(), sum.change.margin()),
+        List.copyOf(entries),
+        operations);
+  }
+
+  /** Writes one of this diff's values for people: per operation, if it is of a benchmark. */
+  public String format(SampleType type, long value) {
+    return operations
+        .map(counts -> Units.perOperation(type, counts.each(value)))
+        .orElseGet(() -> Units.of(type, value));
   }
 
   /** Returns whether a change of a tenth in the total would be lost in the noise. */
@@ -98,9 +114,7 @@ public record Diff(Entry total, List<Entry> entries) {
       List<Profile> from, List<Profile> to, SampleType type, Grouping grouping) {
     Map<String, Tally> tallies = new HashMap<>();
     List<Profile> unpairedTo = new ArrayList<>(to);
-    // A site that the coarser side missed has no row there to carry its error.
-    long coarsest =
-        Stream.concat(from.stream(), to.stream()).mapToLong(Profile::rate).max().orElse(0);
+    long coarsest = coarsestRate(from, to);
     for (Profile old : from) {
       Optional<Profile> pair = sameRecording(old, to);
       Map<String, List<Row>> oldGroups = grouping.group(List.of(old), type);
@@ -125,6 +139,39 @@ public record Diff(Entry total, List<Entry> entries) {
             (name, rows) ->
                 tallies.merge(name, new Tally(0, Estimate.of(rows, type, coarsest)), Tally::plus));
     return tallies;
+  }
+
+  /**
+   * The side with fewer operations is in effect the coarser one: each of its samples stands for
+   * more once it is scaled. Both sides get that error, for the same reason as with the rates.
+   */
+  private static Map<String, Tally> tallyScaled(
+      List<Profile> from, List<Profile> to, SampleType type, Grouping grouping, Operations counts) {
+    long coarsest = coarsestRate(from, to);
+    double oldFactor = (double) counts.common() / counts.before();
+    double newFactor = (double) counts.common() / counts.after();
+    double largest = Math.max(oldFactor, newFactor);
+    Map<String, Tally> tallies = new HashMap<>();
+    grouping
+        .group(from, type)
+        .forEach(
+            (name, rows) -> {
+              Estimate old = Estimate.of(rows, type, coarsest).scaled(oldFactor, largest);
+              tallies.put(name, new Tally(old.value(), Estimate.ZERO.minus(old, 0)));
+            });
+    grouping
+        .group(to, type)
+        .forEach(
+            (name, rows) -> {
+              Estimate now = Estimate.of(rows, type, coarsest).scaled(newFactor, largest);
+              tallies.merge(name, new Tally(0, now), Tally::plus);
+            });
+    return tallies;
+  }
+
+  /** A site that the coarser side missed has no row there to carry its error. */
+  private static long coarsestRate(List<Profile> from, List<Profile> to) {
+    return Stream.concat(from.stream(), to.stream()).mapToLong(Profile::rate).max().orElse(0);
   }
 
   private static Optional<Profile> sameRecording(Profile profile, List<Profile> others) {

@@ -58,6 +58,15 @@ public record Estimate(long value, double variance, double step) {
     return Math.round(shift + sigmas * Math.sqrt(variance + shift * step / 2));
   }
 
+  /**
+   * Returns this multiplied by {@code factor}, with the error that it would have if each sample had
+   * been multiplied by {@code sampleFactor}, which is at least as large.
+   */
+  Estimate scaled(double factor, double sampleFactor) {
+    return new Estimate(
+        Math.round(value * factor), variance * factor * sampleFactor, step * sampleFactor);
+  }
+
   /** Returns the sum with an estimate from other samples. */
   Estimate plus(Estimate other) {
     double sum = variance + other.variance;

@@ -65,8 +65,9 @@ public final class Heaps {
     return heaps.values();
   }
 
+  /** A benchmark's profile has only what was allocated in its own iterations. */
   private static boolean isSeparate(Profile profile) {
-    return profile.comment(SEPARATE).isPresent();
+    return profile.comment(SEPARATE).isPresent() || Benchmark.wrote(profile);
   }
 
   private static List<?> process(Profile profile) {

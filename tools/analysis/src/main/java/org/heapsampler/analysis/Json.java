@@ -6,6 +6,7 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.LongFunction;
 
 /** The results as JSON, the same for {@code --json} and within the report. */
 public final class Json {
@@ -38,12 +39,15 @@ public final class Json {
     return json;
   }
 
-  /** Returns one change. */
-  public static JsonObject of(Diff.Entry entry) {
-    JsonObject json = named(entry.name(), entry.change(), entry.margin());
-    json.addProperty("before", entry.before());
-    json.addProperty("after", entry.after());
+  /** Returns one change; that of a benchmark has its values per operation. */
+  public static JsonObject of(Diff.Entry entry, Diff diff) {
+    LongFunction<Number> shown =
+        value -> diff.operations().<Number>map(counts -> counts.each(value)).orElse(value);
+    JsonObject json = named(entry.name(), shown.apply(entry.change()), shown.apply(entry.margin()));
+    json.addProperty("before", shown.apply(entry.before()));
+    json.addProperty("after", shown.apply(entry.after()));
     json.addProperty("significant", entry.significant());
+    diff.operations().ifPresent(counts -> json.addProperty("benchmark", counts.benchmark()));
     return json;
   }
 
@@ -90,7 +94,7 @@ public final class Json {
     return array;
   }
 
-  private static JsonObject named(String name, long value, long margin) {
+  private static JsonObject named(String name, Number value, Number margin) {
     JsonObject json = new JsonObject();
     json.addProperty("name", name);
     json.addProperty("value", value);

@@ -81,7 +81,9 @@ public final class Recordings {
 
   /** Returns the profiles that may go into one sum. */
   List<Profile> summable() {
-    return Heaps.onceEach(latest());
+    List<Profile> latest = latest();
+    Benchmark.requireAllOrNone(latest);
+    return Heaps.onceEach(latest);
   }
 
   /** Returns each recording's profiles, oldest first. */

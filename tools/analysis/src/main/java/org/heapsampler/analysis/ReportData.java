@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.heapsampler.api.Profile;
 import org.heapsampler.api.Row;
 import org.heapsampler.api.SampleType;
@@ -26,6 +27,7 @@ final class ReportData {
   private final Recordings recordings;
   private final List<Profile> latest;
   private final List<Profile> base;
+  private final Optional<Operations> operations;
   private final List<String> notes = new ArrayList<>();
   private final List<SampleType> types = new ArrayList<>(List.of(SampleType.values()));
 
@@ -35,7 +37,9 @@ final class ReportData {
     this.base = Recordings.of(base).summable();
     notes.addAll(Heaps.notes(profiles));
     Heaps.notes(base).forEach(note -> notes.add("Base: " + note));
+    notes.addAll(Benchmark.notes(latest));
     notes.addAll(Caveats.of(recordings.profiles()));
+    this.operations = Operations.of(this.base, latest);
     latest.forEach(profile -> types.retainAll(profile.types()));
     base.forEach(profile -> types.retainAll(profile.types()));
     if (types.isEmpty()) {
@@ -89,8 +93,8 @@ final class ReportData {
     }
     if (!base.isEmpty()) {
       Diff diff = Diff.of(base, latest, type, Grouping.CALLER);
-      json.add("change", Json.of(diff.total()));
-      json.add("changes", Json.array(diff.entries(), TABLE_ROWS, Json::of));
+      json.add("change", Json.of(diff.total(), diff));
+      json.add("changes", Json.array(diff.entries(), TABLE_ROWS, entry -> Json.of(entry, diff)));
       json.addProperty("tooFewSamples", diff.hasTooFewSamples());
     }
     return json;
@@ -134,6 +138,9 @@ final class ReportData {
       json.add(inverted ? "inverted" : "upright", nodes);
     }
     json.add("names", Json.strings(List.copyOf(names.keySet())));
+    // The base's frames are compared as if it had run as many operations.
+    json.addProperty(
+        "baseFactor", operations.map(each -> (double) each.after() / each.before()).orElse(1.0));
     json.add("jdk", Json.strings(Names.PLATFORM));
     return json;
   }

@@ -2,6 +2,8 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.analysis;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.Locale;
 import org.heapsampler.api.SampleType;
 
@@ -30,6 +32,18 @@ public final class Units {
   /** Returns a size or a count, whichever the type measures. */
   public static String of(SampleType type, long value) {
     return type.countsBytes() ? bytes(value) : count(value);
+  }
+
+  /** Returns a size or a count for each operation, such as {@code 24.0 B/op}. */
+  public static String perOperation(SampleType type, double value) {
+    if (Math.abs(value) >= 999.5) {
+      return of(type, Math.round(value)) + "/op";
+    }
+    String number =
+        Math.abs(value) >= 1
+            ? threeDigits(value)
+            : new BigDecimal(value).round(new MathContext(3)).stripTrailingZeros().toPlainString();
+    return number + (type.countsBytes() ? " B/op" : "/op");
   }
 
   /** Returns a length of time in its largest unit, such as {@code 2.50 min}. */

@@ -3,7 +3,7 @@
 
 // The flame graph. Returns a function that draws it for the sample type with a given index.
 function flameGraph(data) {
-  const { names, jdk } = data.flame;
+  const { names, jdk, baseFactor } = data.flame;
   const classNames = new Set(data.classes.map((summary) => summary.name));
   const compared = data.types[0].change !== undefined;
   const lowerNames = names.map((name) => name.toLowerCase());
@@ -21,7 +21,7 @@ function flameGraph(data) {
     for (const node of byId("invert").checked ? data.flame.inverted : data.flame.upright) {
       const [parent, index] = node;
       const value = Math.max(0, node[2 + column]);
-      const change = value - (node[2 + data.types.length + column] ?? 0);
+      const change = value - Math.round(baseFactor * (node[2 + data.types.length + column] ?? 0));
       const frame = { index, name: shortName(names[index]), value, change, children: [] };
       frames.push(frame);
       if (parent >= 0 && value > 0) {

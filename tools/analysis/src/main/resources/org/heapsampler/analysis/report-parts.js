@@ -35,6 +35,11 @@ function duration(millis) {
 const count = (value) => value.toLocaleString("en-US");
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
 const formatOf = (type) => (type.bytes ? bytes : count);
+const perOperation = (type) => (value) => {
+  if (Math.abs(value) >= 999.5) return `${formatOf(type)(Math.round(value))}/op`;
+  const number = Math.abs(value) >= 1 ? threeDigits(value) : Number(value.toPrecision(3));
+  return `${number}${type.bytes ? " B" : ""}/op`;
+};
 const signed = (format) => (value) => (value > 0 ? "+" : "") + format(value);
 const plusMinus = (format) => (value) => `± ${format(value)}`;
 

@@ -121,7 +121,7 @@ function rankingColumns(type, title) {
 }
 
 function showChanges(type) {
-  const format = formatOf(type);
+  const format = type.change.benchmark ? perOperation(type) : formatOf(type);
   const verdict = (row) => (!row.significant ? "noise" : row.value > 0 ? "grew" : "shrank");
   const style = (row) => (row.significant ? verdict(row) : "muted");
   const { before, after, value, margin } = type.change;

@@ -2,8 +2,10 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.cli;
 
+import com.google.gson.JsonArray;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -11,7 +13,7 @@ import org.heapsampler.analysis.Caveats;
 import org.heapsampler.analysis.Diff;
 import org.heapsampler.analysis.Heaps;
 import org.heapsampler.analysis.Json;
-import org.heapsampler.analysis.Units;
+import org.heapsampler.analysis.Pairing;
 import org.heapsampler.api.Profile;
 import org.heapsampler.api.SampleType;
 import org.jspecify.annotations.Nullable;
@@ -53,31 +55,64 @@ final class DiffCommand implements Callable<Integer> {
     List<Profile> to = sum.applyTo(Inputs.latest(List.of(after)));
     List<Profile> both = Stream.concat(from.stream(), to.stream()).toList();
     SampleType type = grouping.type(both);
-    Diff diff = Diff.of(from, to, type, grouping.by);
+    Pairing pairing = Pairing.of(from, to);
+    List<Diff> diffs =
+        pairing.pairs().stream()
+            .map(pair -> Diff.of(pair.before(), pair.after(), type, grouping.by))
+            .toList();
     if (listing.json) {
-      console.print(Json.array(diff.entries(), listing.limit(), Json::of));
+      printJson(diffs);
     } else {
-      console.print(Text.diff(diff, type, grouping.by, listing.limit()));
+      printText(diffs, type);
     }
+    console.notes(pairing.notes());
     warn("Before: ", from);
     warn("After: ", to);
+    boolean passed = true;
+    for (Diff diff : diffs) {
+      passed &= check(diff, type);
+    }
+    return passed ? ExitCode.OK : ExitCode.SOFTWARE;
+  }
+
+  private void printJson(List<Diff> diffs) throws IOException {
+    JsonArray all = new JsonArray();
+    for (Diff diff : diffs) {
+      all.addAll(Json.array(diff.entries(), listing.limit(), entry -> Json.of(entry, diff)));
+    }
+    console.print(all);
+  }
+
+  private void printText(List<Diff> diffs, SampleType type) throws IOException {
+    List<String> lines = new ArrayList<>();
+    for (Diff diff : diffs) {
+      if (!lines.isEmpty()) {
+        lines.add("");
+      }
+      lines.addAll(Text.diff(diff, type, grouping.by, listing.limit()));
+    }
+    console.print(lines);
+  }
+
+  /** Returns whether the growth is within the limit, and warns if the samples can hardly tell. */
+  private boolean check(Diff diff, SampleType type) {
+    String subject = type + diff.operations().map(counts -> " of " + counts.benchmark()).orElse("");
     if (diff.hasTooFewSamples()) {
       console.note(
           "There are too few samples to tell a change of 10% in "
-              + type
+              + subject
               + ". Record for longer, or with a smaller rate.");
     }
-    Diff.Entry total = diff.total();
-    if (limit != null && limit.isExceededBy(total)) {
-      console.error(
-          "%s grew by at least %s, above the limit of %s"
-              .formatted(
-                  type,
-                  Units.of(type, total.change() - total.margin()),
-                  Units.of(type, limit.allowed(total))));
-      return ExitCode.SOFTWARE;
+    if (limit == null || !limit.isExceededBy(diff)) {
+      return true;
     }
-    return ExitCode.OK;
+    console.error(
+        "%s grew by at least %s, above the limit of %s"
+            .formatted(
+                subject,
+                diff.format(type, diff.total().change() - diff.total().margin()),
+                diff.format(type, limit.allowed(diff))));
+    return false;
   }
 
   private void warn(String side, List<Profile> profiles) {

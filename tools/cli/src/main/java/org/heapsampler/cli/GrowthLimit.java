@@ -3,6 +3,7 @@
 package org.heapsampler.cli;
 
 import org.heapsampler.analysis.Diff;
+import org.heapsampler.analysis.Operations;
 
 /** The value of {@code --fail-above}: an amount, or millionths of the total before. */
 record GrowthLimit(long amount, boolean relative) {
@@ -12,12 +13,17 @@ record GrowthLimit(long amount, boolean relative) {
         : new GrowthLimit(Values.bytes(text), false);
   }
 
-  long allowed(Diff.Entry total) {
-    return relative ? Math.round(total.before() / 1e6 * amount) : amount;
+  /** For a benchmark, an amount is per operation. */
+  long allowed(Diff diff) {
+    double units =
+        relative
+            ? diff.total().before() / 1e6
+            : (double) diff.operations().map(Operations::common).orElse(1L);
+    return Math.round(units * amount);
   }
 
   /** Growth that may be noise fails nobody's build. */
-  boolean isExceededBy(Diff.Entry total) {
-    return total.change() - total.margin() > allowed(total);
+  boolean isExceededBy(Diff diff) {
+    return diff.total().change() - diff.total().margin() > allowed(diff);
   }
 }

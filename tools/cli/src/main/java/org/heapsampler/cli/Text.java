@@ -7,6 +7,7 @@ import static org.heapsampler.api.SampleType.INUSE_SPACE;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongFunction;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import org.heapsampler.analysis.Caveats;
@@ -106,27 +107,37 @@ final class Text {
   static List<String> diff(Diff diff, SampleType type, Grouping grouping, int limit) {
     Diff.Entry total = diff.total();
     List<String> lines = new ArrayList<>();
+    LongFunction<String> format = value -> diff.format(type, value);
+    diff.operations()
+        .ifPresent(
+            counts ->
+                lines.add(
+                    "%s, per operation (%s before, %s after)"
+                        .formatted(
+                            counts.benchmark(),
+                            Units.count(counts.before()),
+                            Units.count(counts.after()))));
     lines.add(
         "%s: %s -> %s, %s %s%s"
             .formatted(
                 type,
-                Units.of(type, total.before()),
-                Units.of(type, total.after()),
-                signed(type, total.change()),
-                margin(type, total.margin()),
+                format.apply(total.before()),
+                format.apply(total.after()),
+                signed(format, total.change()),
+                "± " + format.apply(total.margin()),
                 total.significant() ? "" : " (noise)"));
     TextTable table = new TextTable("CHANGE", "MARGIN", "BEFORE", "AFTER", "", grouping.name());
     for (Diff.Entry entry : first(diff.entries(), limit)) {
       table.add(
-          signed(type, entry.change()),
-          margin(type, entry.margin()),
-          Units.of(type, entry.before()),
-          Units.of(type, entry.after()),
+          signed(format, entry.change()),
+          "± " + format.apply(entry.margin()),
+          format.apply(entry.before()),
+          format.apply(entry.after()),
           !entry.significant() ? "noise" : entry.change() > 0 ? "grew" : "shrank",
           entry.name());
     }
     lines.addAll(table.lines());
-    addRest(lines, diff.entries(), limit, type, Diff.Entry::change);
+    addRest(lines, diff.entries(), limit, format, Diff.Entry::change);
     if (diff.entries().stream().noneMatch(Diff.Entry::significant)) {
       lines.add("No " + grouping + " changed by more than the noise.");
     }
@@ -191,9 +202,18 @@ final class Text {
 
   private static <T> void addRest(
       List<String> lines, List<T> items, int limit, SampleType type, ToLongFunction<T> value) {
+    addRest(lines, items, limit, rest -> Units.of(type, rest), value);
+  }
+
+  private static <T> void addRest(
+      List<String> lines,
+      List<T> items,
+      int limit,
+      LongFunction<String> format,
+      ToLongFunction<T> value) {
     if (items.size() > limit) {
       long rest = items.stream().skip(limit).mapToLong(value).sum();
-      lines.add("and " + Units.count(items.size() - limit) + " more: " + Units.of(type, rest));
+      lines.add("and " + Units.count(items.size() - limit) + " more: " + format.apply(rest));
     }
   }
 
@@ -213,7 +233,7 @@ final class Text {
     return "± " + Units.of(type, margin);
   }
 
-  private static String signed(SampleType type, long value) {
-    return (value > 0 ? "+" : "") + Units.of(type, value);
+  private static String signed(LongFunction<String> format, long value) {
+    return (value > 0 ? "+" : "") + format.apply(value);
   }
 }

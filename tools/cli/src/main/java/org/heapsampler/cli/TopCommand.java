@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.heapsampler.analysis.Benchmark;
 import org.heapsampler.analysis.Caveats;
 import org.heapsampler.analysis.ClassSummary;
 import org.heapsampler.analysis.Grouping;
@@ -46,6 +47,7 @@ final class TopCommand implements Callable<Integer> {
       printTop(Top.of(profiles, type, grouping.by), type);
     }
     console.notes(Heaps.notes(profiles));
+    console.notes(Benchmark.notes(profiles));
     console.notes(Caveats.of(profiles));
     return ExitCode.OK;
   }

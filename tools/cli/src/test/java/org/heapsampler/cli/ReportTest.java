@@ -187,6 +187,25 @@ class ReportTest {
   }
 
   @Test
+  void benchmarkIsComparedPerOperation() throws IOException {
+    open(asBenchmark(400), "--base", asBenchmark(100));
+
+    assertThat(texts("#changes tbody tr"))
+        .allMatch(row -> row.contains("B/op") && row.endsWith("shrank"));
+    assertThat(find("#caveats").getText()).contains("400 operations");
+    assertThat(find("#graph g[name='all'] rect").getDomAttribute("fill")).contains("--down");
+  }
+
+  /** Returns the same allocations, as if JMH had made them in so many operations. */
+  private static Path asBenchmark(long operations) throws IOException {
+    Pprof.Profile.Builder profile = Tool.parse(Tool.FORMAT_1).toBuilder().clearComment();
+    for (String comment : List.of("benchmark: a.B.c", "operations: " + operations)) {
+      profile.addComment(profile.getStringTableCount()).addStringTable(comment);
+    }
+    return Files.write(folder.resolve(operations + ".pb"), profile.build().toByteArray());
+  }
+
+  @Test
   void hostileNamesStayText() throws IOException {
     // A class's name cannot have a slash, but a thread's can, and it shows in a path.
     String closing = "</script><script>alert(1)</script>";

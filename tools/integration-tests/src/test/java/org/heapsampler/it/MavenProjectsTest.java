@@ -108,6 +108,43 @@ class MavenProjectsTest {
     assertThat(lists.total(SampleType.ALLOC_OBJECTS)).as("one list a run").isEqualTo(2);
   }
 
+  /** At rate 0 the counts are exact. The second run does five times the operations of the first. */
+  @Test
+  void diffComparesEachBenchmarkPerOperation() throws Exception {
+    String run = "-f 0 -bm ss -wi 1 -i 1 -p count=10,20 -prof heapsampler:rate=0;dir=";
+    jmh(Build.JDK, 0, run + "before -bs 200 -opi 200");
+    jmh(Build.JDK, 0, run + "after -bs 1000 -opi 1000");
+
+    List<JsonObject> lines =
+        JsonParser.parseString(diff(0, "before after --json --type alloc_objects"))
+            .getAsJsonArray()
+            .asList()
+            .stream()
+            .map(JsonElement::getAsJsonObject)
+            .filter(
+                line -> line.get("name").getAsString().startsWith("example.JoinBenchmark.join("))
+            .toList();
+    assertThat(lines).allMatch(line -> line.get("value").getAsDouble() == 0);
+    assertThat(lines)
+        .as("one list for each operation")
+        .filteredOn(line -> line.get("after").getAsDouble() == 1)
+        .map(line -> line.get("benchmark").getAsString())
+        .containsExactly(
+            "example.JoinBenchmark.join-ss-count=10", "example.JoinBenchmark.join-ss-count=20");
+
+    // Ten more strings take over 480 bytes.
+    String longer = "before/*=10.pb.gz after/*=20.pb.gz --fail-above ";
+    assertThat(diff(1, longer + "100")).contains("above the limit of 100 B/op");
+    assertThat(diff(0, longer + "10k")).containsPattern("B/op +grew");
+  }
+
+  private String diff(int status, String arguments) throws IOException, InterruptedException {
+    String command = "unset JAVA_TOOL_OPTIONS; \"$JDK/bin/heapsampler\" diff " + arguments;
+    try (Child child = Manual.run(folder, command)) {
+      return child.finish(status);
+    }
+  }
+
   @Test
   void aForkedJvmWithoutTheSamplerIsRefusedBeforeAnyBenchmarkRuns() throws Exception {
     assertThat(jmh(Build.JDK, 1, "-jvm " + Build.java(Build.STOCK_JDK), "-prof heapsampler"))
