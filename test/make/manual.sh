@@ -143,6 +143,8 @@ test_jvmti_page_works_as_typed() {
   type_in jvmti.md g++
   type_in jvmti.md -agentpath
   grep -F 'bytes of [B from put' output
+  refuses 'has no heap sampler' "$("$SCRIPTS/boot-jdk.sh")/bin/java" \
+    -agentpath:./libagent.so App
   start_app -agentpath:./libagent.so
   type_in jvmti.md HeapSampler.status
   grep -x 'recording_name: jvmti-1' output
