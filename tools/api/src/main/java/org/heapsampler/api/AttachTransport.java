@@ -4,17 +4,13 @@ package org.heapsampler.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.sun.tools.attach.AttachNotSupportedException;
-import com.sun.tools.attach.VirtualMachine;
 import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.heapsampler.api.HeapSamplerException.Reason;
@@ -22,15 +18,13 @@ import org.heapsampler.api.HeapSamplerException.Reason;
 /**
  * Runs commands in another JVM, as jcmd does.
  *
- * <p>The Attach API wakes the JVM's listener and checks who owns its socket, but its method for
- * diagnostic commands is not exported, and a library cannot ask its users for {@code
- * --add-exports}. So the command itself goes over the socket directly, in version 1 of the
+ * <p>{@link AttachListener} wakes the JVM's listener and checks who owns its socket. The Attach
+ * API's method for diagnostic commands is not exported, and a library cannot ask its users for
+ * {@code --add-exports}. So the command itself goes over the socket directly, in version 1 of the
  * protocol, which every HotSpot understands (see attachListener.hpp).
  */
 final class AttachTransport implements CommandTransport {
   private static final int MAX_COMMAND_BYTES = 1024;
-  private static final Duration STARTUP_GRACE = Duration.ofSeconds(3);
-  private static final Duration STARTUP_POLL = Duration.ofMillis(20);
 
   /** A JVM that streams its reply has sent status 0 before the command can throw. */
   private static final Pattern EXCEPTION =
@@ -40,7 +34,7 @@ final class AttachTransport implements CommandTransport {
 
   AttachTransport(long pid) {
     this.pid = pid;
-    wakeListener();
+    new AttachListener(pid).wake();
   }
 
   @Override
@@ -67,10 +61,10 @@ final class AttachTransport implements CommandTransport {
   }
 
   private String exchange(String command) {
-    Path socket = new LinuxProcess(pid).attachSocket();
+    Path socket = new LinuxProcess(pid).tmp().socket();
     if (!Files.exists(socket)) {
       // Cleaners of /tmp remove the socket of a long-running JVM; it makes another when woken.
-      wakeListener();
+      new AttachListener(pid).wake();
     }
     // An interrupted thread cannot use a channel, yet must be able to close its recording.
     boolean interrupted = Thread.interrupted();
@@ -85,32 +79,5 @@ final class AttachTransport implements CommandTransport {
         Thread.currentThread().interrupt();
       }
     }
-  }
-
-  private void wakeListener() {
-    long deadline = System.nanoTime() + STARTUP_GRACE.toNanos();
-    while (!safeToAttach()) {
-      if (System.nanoTime() - deadline > 0) {
-        throw new LinuxProcess(pid)
-            .unreachable("does not listen for tools. Restart it without -Xrs.");
-      }
-      LockSupport.parkNanos(STARTUP_POLL.toNanos());
-    }
-    try {
-      VirtualMachine.attach(Long.toString(pid)).detach();
-    } catch (AttachNotSupportedException | IOException e) {
-      throw new LinuxProcess(pid)
-          .unreachable(
-              "cannot be attached to (%s). It must run without -XX:+DisableAttachMechanism and"
-                      .formatted(e.getMessage())
-                  + " have a writable /tmp.");
-    }
-  }
-
-  /** A JVM that already listens is sent no signal. */
-  private boolean safeToAttach() {
-    LinuxProcess process = new LinuxProcess(pid);
-    process.requireAttachableJvm();
-    return process.catchesSigquit() || Files.exists(process.attachSocket());
   }
 }

@@ -5,6 +5,7 @@ package org.heapsampler.api;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,7 +60,7 @@ final class LinuxProcess {
           "belongs to another user, %s. Run as that user (sudo -u '%s' ...) or as root."
               .formatted(owner, owner));
     }
-    if (!mapsLibjvm()) {
+    if (!isHotSpot()) {
       throw unreachable("(" + field("Name") + ") is not a HotSpot JVM." + FIND_JVMS);
     }
     if (field("State").startsWith("T")) {
@@ -72,12 +73,14 @@ final class LinuxProcess {
     return (Long.parseUnsignedLong(field("SigCgt"), 16) & SIGQUIT_BIT) != 0;
   }
 
-  /** Where the JVM listens once attached to: in its own /tmp, under the pid it sees itself. */
-  Path attachSocket() {
+  /** Returns the pid that the process sees itself, which in a container is another. */
+  String ownPid() {
     String pids = status.getOrDefault("NSpid", Long.toString(pid));
-    String name = ".java_pid" + pids.substring(pids.lastIndexOf('\t') + 1);
-    Path ownTmp = folder.resolve("root/tmp");
-    return (Files.isWritable(ownTmp) ? ownTmp : Path.of("/tmp")).resolve(name);
+    return pids.substring(pids.lastIndexOf('\t') + 1);
+  }
+
+  TargetTmp tmp() {
+    return new TargetTmp(folder, ownPid());
   }
 
   /** Names the JVM for a message. */
@@ -103,20 +106,36 @@ final class LinuxProcess {
         Reason.NO_PROCESS, "There is no process " + pid + ", or it has exited." + FIND_JVMS);
   }
 
-  private boolean mapsLibjvm() {
+  private boolean isHotSpot() {
     try (Stream<String> mappings = Files.lines(folder.resolve("maps"), ISO_8859_1)) {
       return mappings.anyMatch(mapping -> mapping.contains("/libjvm.so"));
     } catch (AccessDeniedException e) {
-      throw unreachable(
-          "may not be examined by this user. Run with its user, group and capabilities, or as"
-              + " root with CAP_SYS_PTRACE.");
+      // Linux hides the mappings of a process that has a capability, such as CAP_NET_BIND_SERVICE,
+      // even from its own user. It still shows the names of the threads.
+      return hasThread("VM Thread");
     } catch (IOException e) {
       throw missing();
     }
   }
 
+  private boolean hasThread(String name) {
+    try (Stream<Path> threads = Files.list(folder.resolve("task"))) {
+      return threads.anyMatch(thread -> nameOf(thread).equals(name));
+    } catch (IOException | UncheckedIOException e) {
+      throw missing();
+    }
+  }
+
+  private static String nameOf(Path thread) {
+    try {
+      return Files.readString(thread.resolve("comm"), ISO_8859_1).strip();
+    } catch (IOException threadHasEnded) {
+      return "";
+    }
+  }
+
   /** The Uid line holds the real, effective, saved and file system ids. */
-  private String effectiveUid() {
+  String effectiveUid() {
     return field("Uid").split("\t", -1)[1];
   }
 

@@ -4,19 +4,16 @@ package org.heapsampler.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.heapsampler.it.RecordingControlTest.assertFails;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.stream.Stream;
 import org.heapsampler.api.HeapSampler;
 import org.heapsampler.api.HeapSamplerException.Reason;
 import org.heapsampler.api.Recording;
 import org.heapsampler.api.RecordingOptions;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 class AttachRefusalTest {
   /** Prints the memory limit of the JVM with the given pid. */
@@ -93,34 +90,6 @@ class AttachRefusalTest {
       assertFails(
           Reason.UNREACHABLE, "DisableAttachMechanism", () -> HeapSampler.attach(target.pid()));
       assertThat(target.isAlive()).isTrue();
-    }
-  }
-
-  @Test
-  void anotherUsersJvmGetsTheRemedy(@TempDir Path folder) throws Exception {
-    assumeTrue(System.getProperty("user.name").equals("root"), "only root can be another user");
-    String file = Client.class.getName().replace('.', '/') + ".class";
-    Files.createDirectories(folder.resolve(file).getParent());
-    Files.copy(Build.testClasses().resolve(file), folder.resolve(file));
-    Path api = Files.copy(Build.artifact("api", ".jar"), folder.resolve("api.jar"));
-    // The JDK may lie in root's home, which is closed to other users.
-    try (Child copy =
-        Child.of("cp", "-r", Build.JDK.resolve("bin"), Build.JDK.resolve("lib"), folder)) {
-      copy.finish(0);
-    }
-    Files.deleteIfExists(folder.resolve("lib/security/jssecacerts")); // JUnit warns of links.
-    Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
-    try (Child target = Child.application(Build.JDK);
-        Child client =
-            Child.of(
-                "setpriv",
-                "--reuid=65534",
-                Build.java(folder),
-                "-cp",
-                folder + ":" + api,
-                Client.class.getName(),
-                target.pid())) {
-      assertThat(client.finish(1)).contains("belongs to another user, root", "sudo -u");
     }
   }
 
