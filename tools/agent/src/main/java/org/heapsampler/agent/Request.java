@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpExchange;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -37,6 +38,17 @@ record Request(String method, String path, Map<String, String> parameters) {
       }
     }
     return new Request(exchange.getRequestMethod(), exchange.getRequestURI().getPath(), parameters);
+  }
+
+  /** A misspelt parameter would otherwise give an answer to another question, with no warning. */
+  void requireOnly(List<String> known) {
+    for (String name : parameters.keySet()) {
+      if (!known.contains(name)) {
+        String taken = known.isEmpty() ? "none" : String.join(" and ", known);
+        throw new Refusal(
+            400, "Unknown parameter \"%s\". %s takes %s.".formatted(name, path, taken));
+      }
+    }
   }
 
   /** Go takes any positive number for yes. */

@@ -5,6 +5,7 @@ package org.heapsampler.agent;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonObject;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.heapsampler.api.RecordingOptions;
@@ -14,6 +15,8 @@ import org.heapsampler.api.SamplerStatus;
 /** Maps each request to its answer. */
 final class Routes {
   private static final int MAX_SECONDS = 300;
+  private static final List<String> NONE = List.of();
+  private static final List<String> GC = List.of("gc");
   private static final String INDEX =
       """
       GET  /                    the report (gc=1)
@@ -35,19 +38,30 @@ final class Routes {
 
   Response answer(Request request) {
     return switch (request.path()) {
-      case "/" -> get(request, () -> profiles.report(request.flag("gc")));
-      case "/status" -> get(request, this::status);
+      case "/" -> get(request, GC, () -> profiles.report(request.flag("gc")));
+      case "/status" -> get(request, NONE, this::status);
       case "/debug/pprof/heap" -> get(request, () -> scrape(request, SampleType.INUSE_SPACE));
       case "/debug/pprof/allocs" -> get(request, () -> scrape(request, SampleType.ALLOC_SPACE));
       case "/debug/pprof", "/debug/pprof/" ->
           get(request, () -> Response.text(200, INDEX, Map.of()));
-      case "/heap.pb.gz" -> get(request, () -> profiles.whole(request.flag("gc")));
-      case "/start" -> post(request, () -> recording.start(startOptions(request)));
-      case "/stop" -> post(request, recording::stop);
+      case "/heap.pb.gz" -> get(request, GC, () -> profiles.whole(request.flag("gc")));
+      case "/start" ->
+          post(request, AgentOptions.RECORDING_KEYS, () -> recording.start(startOptions(request)));
+      case "/stop" -> post(request, NONE, recording::stop);
       default -> throw new Refusal(404, "Not found. This agent serves:\n" + INDEX);
     };
   }
 
+  private static Response get(Request request, List<String> known, Supplier<Response> answer) {
+    return get(
+        request,
+        () -> {
+          request.requireOnly(known);
+          return answer.get();
+        });
+  }
+
+  /** Ignores unknown parameters, as Go does: its clients send the same ones to every profile. */
   private static Response get(Request request, Supplier<Response> answer) {
     if (!request.method().equals("GET") && !request.method().equals("HEAD")) {
       throw new Refusal(405, "Use GET.", Map.of("Allow", "GET, HEAD"));
@@ -55,10 +69,11 @@ final class Routes {
     return answer.get();
   }
 
-  private Response post(Request request, Runnable action) {
+  private Response post(Request request, List<String> known, Runnable action) {
     if (!request.method().equals("POST")) {
       throw new Refusal(405, "Use POST.", Map.of("Allow", "POST"));
     }
+    request.requireOnly(known);
     action.run();
     return status();
   }
@@ -81,10 +96,6 @@ final class Routes {
   private RecordingOptions startOptions(Request request) {
     RecordingOptions options = recording.defaults();
     for (Map.Entry<String, String> parameter : request.parameters().entrySet()) {
-      if (!AgentOptions.RECORDING_KEYS.contains(parameter.getKey())) {
-        throw new Refusal(
-            400, "Unknown parameter \"" + parameter.getKey() + "\". There are rate and depth.");
-      }
       options = options.with(parameter.getKey(), parameter.getValue());
     }
     return options;

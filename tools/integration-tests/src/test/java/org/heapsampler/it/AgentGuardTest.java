@@ -86,12 +86,22 @@ class AgentGuardTest {
     "/debug/pprof/heap?gc=maybe,                     400, gc must be",
     "/debug/pprof/heap?gc=1&gc=0,                    400, twice",
     "/debug/pprof/heap?debug=1,                      400, no text format",
+    "/?cg=1,                                         400, \"cg\". / takes gc.",
+    "/heap.pb.gz?gc=1&seconds=5,                     400, \"seconds\". /heap.pb.gz takes gc.",
+    "/status?gc=1,                                   400, \"gc\". /status takes none.",
     "/debug/pprof/profile,                           404, /debug/pprof/heap"
   })
   void aWrongRequestIsToldWhy(String target, int status, String cause) throws IOException {
     Service.Answer answer = service.get(target);
     assertThat(answer.status()).isEqualTo(status);
     assertThat(answer.body()).contains(cause);
+  }
+
+  @Test
+  void anUnknownParameterStopsNothingAndIsIgnoredOnlyWhereGoIgnoresIt() throws IOException {
+    assertThat(service.post("/stop?name=other").status()).isEqualTo(400);
+    assertThat(service.get("/status").body()).contains("\"running\"");
+    assertThat(service.get(HEAP + "?name=other").status()).isEqualTo(200);
   }
 
   @Test
