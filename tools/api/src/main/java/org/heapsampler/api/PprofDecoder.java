@@ -18,6 +18,8 @@ import com.google.protobuf.WireFormat;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.heapsampler.pprof.Pprof;
 
@@ -35,10 +37,16 @@ final class PprofDecoder {
   private static final int BYTES = WireFormat.WIRETYPE_LENGTH_DELIMITED;
 
   private static final int SAMPLE_TAG = SAMPLE_FIELD_NUMBER << 3 | BYTES;
+  private static final int LOCATION_TAG = LOCATION_FIELD_NUMBER << 3 | BYTES;
+  private static final int FUNCTION_TAG = FUNCTION_FIELD_NUMBER << 3 | BYTES;
+  private static final int STRING_TAG = STRING_TABLE_FIELD_NUMBER << 3 | BYTES;
 
   private final CodedInputStream in;
-  private final PprofParts parts = new PprofParts();
+  private PprofParts parts = new PprofParts(PprofParts.MAX_MEMORY_BYTES, new ArrayList<>());
   private final SampleFields sample = new SampleFields();
+
+  /** The limits on size protect the heap, so they do not apply to a reading that keeps nothing. */
+  private boolean isStreaming;
 
   private interface FieldReader {
     void read(int tag) throws IOException;
@@ -51,6 +59,19 @@ final class PprofDecoder {
   Profile readProfile() throws IOException {
     readAll(this::readField);
     return new ProfileAssembler(parts).assemble();
+  }
+
+  /** Stops as soon as the profile turns out to need more heap than this. */
+  Optional<Profile> readProfileWithin(long heapBytes) throws IOException {
+    parts = new PprofParts(heapBytes, new ArrayList<>());
+    try {
+      return Optional.of(readProfile());
+    } catch (ProfileFormatException e) {
+      if (parts.isOverLimit()) {
+        return Optional.empty();
+      }
+      throw e;
+    }
   }
 
   /** Reads everything but the samples. */
@@ -71,11 +92,60 @@ final class PprofDecoder {
     readAll(
         tag -> {
           if (tag == SAMPLE_TAG) {
-            action.accept(tables.passingRowOf(sample.read(in.readRawBytes(readLength()))));
+            action.accept(tables.passingRowOf(sample.read(readPassingBytes())));
           } else {
             in.skipField(tag);
           }
         });
+  }
+
+  /** Like {@link #readTables}, but gives away all that grows with the profile. */
+  ProfileAssembler streamTables(ProfileStream.Tables tables) throws IOException {
+    isStreaming = true;
+    parts = new PprofParts(PprofParts.MAX_MEMORY_BYTES, tables.strings());
+    readAll(
+        tag -> {
+          switch (tag) {
+            case SAMPLE_TAG -> in.skipField(tag);
+            case LOCATION_TAG -> give(Pprof.Location.parseFrom(readPassingBytes()), tables);
+            case FUNCTION_TAG -> give(Pprof.Function.parseFrom(readPassingBytes()), tables);
+            case STRING_TAG ->
+                parts.strings.add(new String(readPassingBytes(), StandardCharsets.UTF_8));
+            default -> readField(tag);
+          }
+        });
+    return new ProfileAssembler(parts);
+  }
+
+  /** Reads only the samples, of a message that {@link #streamTables} has been through. */
+  void streamRows(ProfileAssembler columns, ProfileStream.RowAction action) throws IOException {
+    isStreaming = true;
+    readAll(
+        tag -> {
+          if (tag == SAMPLE_TAG) {
+            sample.read(readPassingBytes());
+            long[] values = columns.valuesOf(sample.values.toArray());
+            action.accept(sample.locationIds.toInts(), type -> values[type.index()]);
+          } else {
+            in.skipField(tag);
+          }
+        });
+  }
+
+  private static void give(Pprof.Location location, ProfileStream.Tables tables)
+      throws IOException {
+    if (location.getLineCount() != 1) {
+      throw new ProfileFormatException("not a JVM's profile: a location is not exactly one frame");
+    }
+    Pprof.Line line = location.getLine(0);
+    tables.addLocation(
+        location.getId(), location.getAddress(), line.getFunctionId(), (int) line.getLine());
+  }
+
+  private static void give(Pprof.Function function, ProfileStream.Tables tables)
+      throws IOException {
+    tables.addFunction(
+        function.getId(), function.getName(), function.getSystemName(), function.getFilename());
   }
 
   private void readAll(FieldReader reader) throws IOException {
@@ -93,10 +163,11 @@ final class PprofDecoder {
     int fields = 0;
     for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
       reader.read(tag);
-      if (in.getTotalBytesRead() > MAX_BYTES) {
+      if (isStreaming) {
+        in.resetSizeCounter(); // The library stops at 2 GiB.
+      } else if (in.getTotalBytesRead() > MAX_BYTES) {
         throw ProfileFormatException.tooLarge(MAX_BYTES_TEXT);
-      }
-      if (++fields > MAX_FIELDS) {
+      } else if (++fields > MAX_FIELDS) {
         throw ProfileFormatException.tooLarge("8 million rows, frames and names");
       }
     }
@@ -107,12 +178,9 @@ final class PprofDecoder {
       case SAMPLE_TYPE_FIELD_NUMBER << 3 | BYTES ->
           parts.addType(Pprof.ValueType.parseFrom(readBytes()));
       case SAMPLE_TAG -> parts.addSample(sample.read(readBytes()));
-      case LOCATION_FIELD_NUMBER << 3 | BYTES ->
-          parts.addLocation(Pprof.Location.parseFrom(readBytes()));
-      case FUNCTION_FIELD_NUMBER << 3 | BYTES ->
-          parts.addFunction(Pprof.Function.parseFrom(readBytes()));
-      case STRING_TABLE_FIELD_NUMBER << 3 | BYTES ->
-          parts.addString(new String(readBytes(), StandardCharsets.UTF_8));
+      case LOCATION_TAG -> parts.addLocation(Pprof.Location.parseFrom(readBytes()));
+      case FUNCTION_TAG -> parts.addFunction(Pprof.Function.parseFrom(readBytes()));
+      case STRING_TAG -> parts.addString(new String(readBytes(), StandardCharsets.UTF_8));
       case TIME_NANOS_FIELD_NUMBER << 3 | NUMBER -> parts.setTimeNanos(in.readInt64());
       case DURATION_NANOS_FIELD_NUMBER << 3 | NUMBER -> parts.setDurationNanos(in.readInt64());
       case PERIOD_FIELD_NUMBER << 3 | NUMBER -> parts.setPeriod(in.readInt64());
@@ -139,6 +207,11 @@ final class PprofDecoder {
     int length = readLength();
     parts.reserve(length);
     return in.readRawBytes(length);
+  }
+
+  /** Reads bytes that are not kept, and so do not count against the limit on memory. */
+  private byte[] readPassingBytes() throws IOException {
+    return in.readRawBytes(readLength());
   }
 
   private int readLength() throws IOException {

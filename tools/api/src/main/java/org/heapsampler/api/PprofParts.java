@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The parts of a pprof message, which come in any order, and the memory that they may take. */
 final class PprofParts {
-  private static final long MAX_MEMORY_BYTES = 1L << 30;
+  static final long MAX_MEMORY_BYTES = 1L << 30;
   private static final int ENTRY_BYTES = 64;
   private static final int ROW_BYTES = 256;
 
@@ -24,20 +24,30 @@ final class PprofParts {
   final IdSlots locationSlots = new IdSlots();
   final Map<Integer, Pprof.Location> locations = new HashMap<>();
   final Map<Long, Pprof.Function> functions = new HashMap<>();
-  final List<String> strings = new ArrayList<>();
+  final List<String> strings;
   final List<Long> comments = new ArrayList<>();
   long timeNanos;
   long durationNanos;
   long period;
 
+  private final long memoryLimit;
   private long memoryBytes;
+
+  PprofParts(long memoryLimit, List<String> strings) {
+    this.memoryLimit = Math.min(memoryLimit, MAX_MEMORY_BYTES);
+    this.strings = strings;
+  }
 
   /** Counts memory that the profile will take, and refuses the profile once that is too much. */
   void reserve(long bytes) throws ProfileFormatException {
     memoryBytes += bytes;
-    if (memoryBytes + (long) locationSlots.size() * ENTRY_BYTES > MAX_MEMORY_BYTES) {
+    if (isOverLimit()) {
       throw ProfileFormatException.tooLarge("1 GiB in memory");
     }
+  }
+
+  boolean isOverLimit() {
+    return memoryBytes + (long) locationSlots.size() * ENTRY_BYTES > memoryLimit;
   }
 
   long reserved() {

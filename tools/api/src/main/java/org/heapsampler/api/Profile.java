@@ -4,6 +4,7 @@ package org.heapsampler.api;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,8 +20,10 @@ import java.util.function.Predicate;
  * @param frames every frame that a row may refer to
  * @param rows the data
  * @param rate the recording's mean bytes between samples
- * @param time when the profile was taken
- * @param duration from the recording's start to {@code time}; zero if unknown
+ * @param time the time of day when the profile was taken. The clock may have been set, so order and
+ *     compare the profiles of one recording by {@code duration}.
+ * @param duration how long after the recording's start it was taken, by a monotonic clock; zero if
+ *     unknown
  * @param comments facts about the recording and the JVM, each as {@code key: value}
  */
 public record Profile(
@@ -57,6 +60,17 @@ public record Profile(
    */
   public static Profile read(byte[] bytes) throws IOException {
     return ProfileInput.read(new ByteArrayInputStream(bytes));
+  }
+
+  /**
+   * Reads a pprof heap profile if it takes at most about so much heap, and closes the stream. The
+   * heap is counted during the reading, since a gzip file does not reliably state its size.
+   *
+   * @return nothing if the profile is larger
+   * @throws ProfileFormatException if the bytes are not such a profile
+   */
+  public static Optional<Profile> readWithin(InputStream in, long heapBytes) throws IOException {
+    return ProfileInput.read(in, decoder -> decoder.readProfileWithin(heapBytes));
   }
 
   /** Returns the sum of one type over all rows. */

@@ -57,7 +57,7 @@ final class ProfileAssembler {
 
   private Row rowOf(PprofParts.Pending sample) throws ProfileFormatException {
     int[] stack = stackOf(sample.locationSlots(), firstFrameOfSlot);
-    long[] values = valuesOf(sample.values(), ordinalOfColumn);
+    long[] values = valuesOf(sample.values());
     return new Row(frames, stack, values, labelsOf(sample.labels(), values));
   }
 
@@ -146,14 +146,15 @@ final class ProfileAssembler {
     return stack;
   }
 
-  private static long[] valuesOf(long[] columns, int[] ordinals) throws ProfileFormatException {
-    if (columns.length != ordinals.length) {
+  /** Returns a sample's values, each at the {@linkplain SampleType#index index} of its type. */
+  long[] valuesOf(long[] columns) throws ProfileFormatException {
+    if (columns.length != ordinalOfColumn.length) {
       throw ProfileFormatException.damaged("a row has the wrong number of values");
     }
     long[] values = new long[TYPE_COUNT];
     for (int column = 0; column < columns.length; column++) {
-      if (ordinals[column] >= 0) {
-        values[ordinals[column]] = columns[column];
+      if (ordinalOfColumn[column] >= 0) {
+        values[ordinalOfColumn[column]] = columns[column];
       }
     }
     return values;

@@ -5,6 +5,7 @@ package org.heapsampler.api;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.EOFException;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
@@ -69,7 +70,7 @@ final class ProfileInput {
     try {
       PushbackInputStream content = new PushbackInputStream(in, HEAD_BYTES);
       if (head(content).startsWith(GZIP_MAGIC)) {
-        content = new PushbackInputStream(new GZIPInputStream(content, BUFFER_BYTES), HEAD_BYTES);
+        content = new PushbackInputStream(allMembers(content), HEAD_BYTES);
       }
       String head = head(content);
       if (head.isEmpty()) {
@@ -85,6 +86,21 @@ final class ProfileInput {
     } catch (EOFException | ZipException e) {
       throw explain(e);
     }
+  }
+
+  /**
+   * A gzip file may consist of several members. Java 17 looks for the next only if the stream says
+   * that more is available, which a pipe or a socket often does not.
+   */
+  private static InputStream allMembers(InputStream gzipped) throws IOException {
+    InputStream alwaysAvailable =
+        new FilterInputStream(gzipped) {
+          @Override
+          public int available() {
+            return 1;
+          }
+        };
+    return new GZIPInputStream(alwaysAvailable, BUFFER_BYTES);
   }
 
   private static <T> T decode(PushbackInputStream content, Pass<T> pass) throws IOException {

@@ -5,6 +5,7 @@ package org.heapsampler.api;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
+import java.nio.file.Path;
 import java.util.Base64;
 import org.heapsampler.api.HeapSamplerException.Reason;
 
@@ -67,6 +68,15 @@ public final class Recording implements AutoCloseable {
               + " send. `jcmd PID HeapSampler.dump file=...` writes one of any size.");
     }
     return decode(output, begin + BEGIN.length(), end);
+  }
+
+  /**
+   * Has the JVM write the profile to a file, which takes none of its heap. The path is one on that
+   * JVM's disk.
+   */
+  public void dump(DumpOptions options, Path file) {
+    String literal = file.toAbsolutePath().toString().replace("%", "%%");
+    execute("dump", options.arguments().with("file", literal));
   }
 
   /** Frees the recording. Harmless when it is already closed or its JVM has exited. */

@@ -39,6 +39,17 @@ final class SampleFields {
       return Arrays.copyOf(items, size);
     }
 
+    int[] toInts() throws ProfileFormatException {
+      int[] ints = new int[size];
+      for (int i = 0; i < size; i++) {
+        ints[i] = (int) items[i];
+        if (ints[i] != items[i]) {
+          throw ProfileFormatException.tooLarge("2 billion frames");
+        }
+      }
+      return ints;
+    }
+
     private void add(long item) {
       if (size == items.length) {
         items = Arrays.copyOf(items, 2 * size);

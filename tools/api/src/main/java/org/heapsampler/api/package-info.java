@@ -6,7 +6,8 @@
  *
  * <p>{@link HeapSampler} starts a {@link Recording}, whose commands go to the JVM through JMX or
  * the attach socket. What comes back is a pprof file. {@link Profile} reads one whole, {@link
- * ProfileScanner} reads it a {@link Row} at a time, and {@link ProfileWriter} writes one.
+ * ProfileScanner} reads it a {@link Row} at a time, {@link ProfileStream} reads it in a fixed
+ * amount of heap, and {@link ProfileWriter} writes one.
  */
 @NullMarked
 package org.heapsampler.api;
