@@ -15,7 +15,7 @@ import org.heapsampler.api.SampleType;
  * frame that is left out still counts in its parent, so every width shown is exact.
  */
 final class FlameTree {
-  private static final int MAX_NODES = 12_000;
+  static final int MAX_NODES = 12_000;
   private static final int ENDED = -1;
 
   /**
@@ -55,17 +55,18 @@ final class FlameTree {
       List<Stacks.Stack> stacks,
       List<Stacks.Stack> base,
       List<SampleType> types,
-      boolean inverted) {
-    return new FlameTree(stacks, base, types, inverted).grow();
+      boolean inverted,
+      int maxNodes) {
+    return new FlameTree(stacks, base, types, inverted).grow(maxNodes);
   }
 
-  private List<Node> grow() {
+  private List<Node> grow(int maxNodes) {
     Node root = new Node(-1, -1, boxed(sum(0, order.length)));
     List<Node> nodes = new ArrayList<>();
     PriorityQueue<Candidate> widest =
         new PriorityQueue<>(Comparator.comparingDouble(candidate -> -candidate.share));
     widest.add(new Candidate(root, 0, 0, order.length, 1));
-    while (!widest.isEmpty() && nodes.size() < MAX_NODES) {
+    while (!widest.isEmpty() && nodes.size() < maxNodes) {
       Candidate parent = widest.remove();
       nodes.add(parent.node);
       sortByNextName(parent);

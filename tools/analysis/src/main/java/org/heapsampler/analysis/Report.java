@@ -51,7 +51,12 @@ public final class Report {
 
   /** Writes the page, which must be stored or sent as UTF-8. */
   public void write(Writer out) throws IOException {
-    JsonObject data = new ReportData(profiles, base).toJson(title);
+    write(out, FlameTree.MAX_NODES);
+  }
+
+  /** Writes the page with at most so many frames in a flame graph, since each takes some heap. */
+  public void write(Writer out, int flameNodes) throws IOException {
+    JsonObject data = new ReportData(profiles, base).toJson(title, flameNodes);
     String style = resource("report.css");
     String script =
         String.join(
@@ -67,7 +72,12 @@ public final class Report {
         "default-src 'none'; img-src data:; style-src %s; script-src %s"
             .formatted(hash(style), hash(script));
     // Gson writes < and > as escapes, so no name can end the block.
-    out.write(resource("report.html").formatted(policy, style, new Gson().toJson(data), script));
+    // The data is most of the page, so it goes straight to the writer and never into a string.
+    String[] aroundData =
+        resource("report.html").formatted(policy, style, "\0", script).split("\0", 2);
+    out.write(aroundData[0]);
+    new Gson().toJson(data, out);
+    out.write(aroundData[1]);
   }
 
   private static String resource(String name) throws IOException {

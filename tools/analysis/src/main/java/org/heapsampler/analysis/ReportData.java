@@ -47,7 +47,7 @@ final class ReportData {
     }
   }
 
-  JsonObject toJson(String title) {
+  JsonObject toJson(String title, int flameNodes) {
     JsonObject json = new JsonObject();
     json.addProperty("title", title);
     json.add("recordings", Json.array(latest, TABLE_ROWS, ReportData::facts));
@@ -55,7 +55,7 @@ final class ReportData {
     json.add("leaks", leaks());
     json.add("types", Json.array(types, types.size(), this::tables));
     json.add("classes", classes());
-    json.add("flame", flame());
+    json.add("flame", flame(flameNodes));
     recordings.series().stream()
         .max(Comparator.comparingInt(List::size))
         .filter(series -> series.size() > 1 && types.contains(INUSE_SPACE))
@@ -119,7 +119,7 @@ final class ReportData {
   }
 
   /** Each node is {@code [parent, name, values...]}; only the names in use are sent. */
-  private JsonObject flame() {
+  private JsonObject flame(int maxNodes) {
     Stacks stacks = new Stacks();
     List<Stacks.Stack> now = latest.stream().flatMap(p -> stacks.of(p).stream()).toList();
     List<Stacks.Stack> before = base.stream().flatMap(p -> stacks.of(p).stream()).toList();
@@ -127,7 +127,7 @@ final class ReportData {
     JsonObject json = new JsonObject();
     for (boolean inverted : List.of(false, true)) {
       JsonArray nodes = new JsonArray();
-      for (FlameTree.Node node : FlameTree.of(now, before, types, inverted)) {
+      for (FlameTree.Node node : FlameTree.of(now, before, types, inverted, maxNodes)) {
         String name = node.parent() < 0 ? "all" : stacks.names().get(node.name());
         JsonArray fields = new JsonArray();
         fields.add(node.parent());
