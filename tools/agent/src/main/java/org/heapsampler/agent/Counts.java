@@ -3,7 +3,7 @@
 package org.heapsampler.agent;
 
 import java.util.List;
-import org.heapsampler.api.Row;
+import java.util.function.ToLongFunction;
 import org.heapsampler.api.SampleType;
 
 /** The four values of Go's heap profile. Alloy fails on a profile with more. */
@@ -16,12 +16,12 @@ record Counts(long allocObjects, long allocSpace, long inuseObjects, long inuseS
           SampleType.INUSE_OBJECTS,
           SampleType.INUSE_SPACE);
 
-  static Counts of(Row row) {
+  static Counts of(ToLongFunction<SampleType> values) {
     return new Counts(
-        row.value(SampleType.ALLOC_OBJECTS),
-        row.value(SampleType.ALLOC_SPACE),
-        row.value(SampleType.INUSE_OBJECTS),
-        row.value(SampleType.INUSE_SPACE));
+        values.applyAsLong(SampleType.ALLOC_OBJECTS),
+        values.applyAsLong(SampleType.ALLOC_SPACE),
+        values.applyAsLong(SampleType.INUSE_OBJECTS),
+        values.applyAsLong(SampleType.INUSE_SPACE));
   }
 
   long value(SampleType type) {

@@ -3,59 +3,35 @@
 package org.heapsampler.agent;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.Optional;
-import java.util.function.Consumer;
 import org.heapsampler.api.Profile;
-import org.heapsampler.api.ProfileScanner;
-import org.heapsampler.api.Row;
+import org.heapsampler.api.ProfileStream;
 
-/** A profile from the VM. It is read into the application's heap only if it is small. */
-sealed interface Dump {
-  /** Returns the rate, the time and the comments; it may lack the rows. */
-  Profile header();
-
-  void forEachRow(Consumer<Row> action) throws IOException;
-
-  /** Returns the profile with its rows, if it is held. */
-  Optional<Profile> whole();
-
-  static Dump open(byte[] gzipped) throws IOException {
-    // A gzip file ends with the size of its content. As objects that takes about five times more.
-    int size = ByteBuffer.wrap(gzipped).order(ByteOrder.LITTLE_ENDIAN).getInt(gzipped.length - 4);
-    long small = Math.min(Runtime.getRuntime().maxMemory() / 64, 8 << 20);
-    return Integer.toUnsignedLong(size) <= small
-        ? new Held(Profile.read(gzipped))
-        : new Scanned(new ProfileScanner(gzipped));
+/** A profile from the VM, as stacks and counts. It is read from disk anew for each pass. */
+final class Dump {
+  interface RowAction {
+    void accept(Stack stack, Counts counts) throws IOException;
   }
 
-  record Held(Profile header) implements Dump {
-    @Override
-    public void forEachRow(Consumer<Row> action) {
-      header.rows().forEach(action);
-    }
+  private final ProfileStream stream;
+  private final DiskTables tables;
 
-    @Override
-    public Optional<Profile> whole() {
-      return Optional.of(header);
-    }
+  /** Fills the tables, which stay the caller's to close. */
+  Dump(ProfileStream.Source source, DiskTables tables) throws IOException {
+    this.stream = new ProfileStream(source, tables);
+    this.tables = tables;
   }
 
-  record Scanned(ProfileScanner scanner) implements Dump {
-    @Override
-    public Profile header() {
-      return scanner.header();
-    }
+  /** Returns the rate, the time and the comments. */
+  Profile header() {
+    return stream.header();
+  }
 
-    @Override
-    public void forEachRow(Consumer<Row> action) throws IOException {
-      scanner.forEachRow(action);
-    }
+  DiskTables tables() {
+    return tables;
+  }
 
-    @Override
-    public Optional<Profile> whole() {
-      return Optional.empty();
-    }
+  void forEachRow(RowAction action) throws IOException {
+    stream.forEachRow(
+        (locations, values) -> action.accept(Stack.of(locations, tables), Counts.of(values)));
   }
 }

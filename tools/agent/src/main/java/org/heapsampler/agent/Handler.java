@@ -6,6 +6,7 @@ import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
@@ -13,11 +14,11 @@ import org.heapsampler.api.HeapSamplerException;
 
 /** Takes one request from its headers to the last byte of its answer. */
 final class Handler implements HttpHandler {
-  /** The heap that answers may hold while slow clients read them. */
+  /** The disk that answers may hold while slow clients read them. */
   private static final int MAX_BYTES_IN_FLIGHT = 16 << 20;
 
   /** The server keeps a buffer of twice the largest write with each connection. */
-  private static final int WRITE_BYTES = 16 << 10;
+  private static final int WRITE_BYTES = 8 << 10;
 
   private final Guard guard;
   private final Routes routes;
@@ -34,17 +35,23 @@ final class Handler implements HttpHandler {
   public void handle(HttpExchange exchange) throws IOException {
     try (exchange) {
       Response response = answer(exchange);
-      int size = response.body().length;
-      int held = size <= WRITE_BYTES ? 0 : Math.min(size, MAX_BYTES_IN_FLIGHT);
-      if (!bytesInFlight.tryAcquire(held)) {
-        send(exchange, Refusal.busy("Other clients are still reading their answers.").response());
-        return;
+      try (Body body = response.body()) {
+        sendIfThereIsRoom(exchange, response, body.size());
       }
-      try {
-        send(exchange, response);
-      } finally {
-        bytesInFlight.release(held);
-      }
+    }
+  }
+
+  private void sendIfThereIsRoom(HttpExchange exchange, Response response, long size)
+      throws IOException {
+    int held = size <= WRITE_BYTES ? 0 : (int) Math.min(size, MAX_BYTES_IN_FLIGHT);
+    if (!bytesInFlight.tryAcquire(held)) {
+      send(exchange, Refusal.busy("Other clients are still reading their answers.").response());
+      return;
+    }
+    try {
+      send(exchange, response);
+    } finally {
+      bytesInFlight.release(held);
     }
   }
 
@@ -79,12 +86,13 @@ final class Handler implements HttpHandler {
       exchange.sendResponseHeaders(response.status(), -1);
       return;
     }
-    byte[] body = response.body();
-    exchange.sendResponseHeaders(response.status(), body.length);
+    exchange.sendResponseHeaders(response.status(), response.body().size());
     // Closing the stream reports a failed write, on which the server frees the connection.
-    try (OutputStream out = exchange.getResponseBody()) {
-      for (int sent = 0; sent < body.length; sent += WRITE_BYTES) {
-        out.write(body, sent, Math.min(WRITE_BYTES, body.length - sent));
+    try (OutputStream out = exchange.getResponseBody();
+        InputStream in = response.body().open()) {
+      byte[] piece = new byte[WRITE_BYTES];
+      for (int count = in.read(piece); count >= 0; count = in.read(piece)) {
+        out.write(piece, 0, count);
       }
     }
   }

@@ -2,19 +2,12 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.agent;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStreamWriter;
-import java.io.Writer;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
-import org.heapsampler.analysis.Report;
-import org.heapsampler.api.Profile;
 import org.heapsampler.api.SampleType;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +20,7 @@ final class Profiles {
   private static final int CLOCK_TIME_PER_COLLECTION_TIME = 10;
 
   private final ServedRecording recording;
+  private final HeapShare share = HeapShare.of(Runtime.getRuntime().maxMemory());
   private final SharedWork work = new SharedWork();
   private final Allowance collections = new Allowance(Duration.ofSeconds(10));
   private final Semaphore windows = new Semaphore(MAX_OPEN_WINDOWS);
@@ -34,8 +28,9 @@ final class Profiles {
   /** Used only by the job whose turn it is. */
   private @Nullable Cut cut;
 
-  private interface Rendering {
-    Response of(byte[] dump) throws IOException;
+  /** Makes something of a source that is open only during the call. */
+  private interface Use<S, T> {
+    T of(S source) throws IOException;
   }
 
   Profiles(ServedRecording recording) {
@@ -43,15 +38,16 @@ final class Profiles {
   }
 
   Response whole(boolean gc) {
-    return shared("whole", gc, dump -> Response.download("heap.pb.gz", dump));
+    return shared("whole", gc, dump -> Response.download("heap.pb.gz", Body.of(dump)));
   }
 
   Response scrape(SampleType defaultType, boolean gc) {
-    return shared(defaultType, gc, dump -> download(cut(Dump.open(dump)), defaultType));
+    return shared(
+        defaultType, gc, dump -> withScrape(dump, scrape -> download(scrape, defaultType)));
   }
 
   Response report(boolean gc) {
-    return shared("report", gc, this::report);
+    return shared("report", gc, dump -> Response.html(Page.of(dump, share)));
   }
 
   /** Returns what changes from now until the window has passed. */
@@ -60,22 +56,23 @@ final class Profiles {
       throw Refusal.busy(MAX_OPEN_WINDOWS + " requests with seconds= are already waiting.");
     }
     try {
-      Scrape.Baseline baseline = work.run(() -> cut(Dump.open(dump(mayCollect(gc)))).baseline());
+      Scrape.Baseline baseline =
+          work.run(() -> withDump(mayCollect(gc), dump -> withScrape(dump, Scrape::baseline)));
       SharedWork.sleep(window);
-      return work.run(
-          () -> render(gc, dump -> download(cut(Dump.open(dump)).since(baseline), defaultType)));
+      Use<Scrape, Response> change = scrape -> download(scrape.subtract(baseline), defaultType);
+      return work.run(() -> render(gc, dump -> withScrape(dump, change)));
     } finally {
       windows.release();
     }
   }
 
-  private Response shared(Object kind, boolean gc, Rendering rendering) {
+  private Response shared(Object kind, boolean gc, Use<ScratchFile, Response> rendering) {
     return work.share(List.of(kind, gc), () -> render(gc, rendering));
   }
 
-  private Response render(boolean gc, Rendering rendering) throws IOException {
+  private Response render(boolean gc, Use<ScratchFile, Response> rendering) throws IOException {
     boolean collect = mayCollect(gc);
-    Response response = rendering.of(dump(collect));
+    Response response = withDump(collect, rendering);
     if (collect == gc) {
       return response;
     }
@@ -88,41 +85,30 @@ final class Profiles {
     return wanted && collections.delay().isZero();
   }
 
-  private byte[] dump(boolean collect) {
+  private <T> T withDump(boolean collect, Use<ScratchFile, T> use) throws IOException {
     long start = System.nanoTime();
-    byte[] dump = recording.dump(collect);
-    if (collect) {
-      long cost = (System.nanoTime() - start) * CLOCK_TIME_PER_COLLECTION_TIME;
-      collections.spend(Duration.ofNanos(Math.max(cost, LEAST_COLLECTION_COST.toNanos())));
+    try (ScratchFile dump = recording.dump(collect)) {
+      if (collect) {
+        long cost = (System.nanoTime() - start) * CLOCK_TIME_PER_COLLECTION_TIME;
+        collections.spend(Duration.ofNanos(Math.max(cost, LEAST_COLLECTION_COST.toNanos())));
+      }
+      return use.of(dump);
     }
-    return dump;
   }
 
-  private Scrape cut(Dump dump) throws IOException {
-    String id = dump.header().recordingId().orElse("");
-    if (cut == null || !cut.recordingId().equals(id)) {
-      cut = new Cut(id);
+  private <T> T withScrape(ScratchFile file, Use<Scrape, T> use) throws IOException {
+    try (DiskTables tables = new DiskTables(share.cacheBytes())) {
+      Dump dump = new Dump(file::input, tables);
+      String id = dump.header().recordingId().orElse("");
+      if (cut == null || !cut.recordingId().equals(id)) {
+        cut = new Cut(id, share.scrapeScale());
+      }
+      return use.of(cut.apply(dump));
     }
-    return cut.apply(dump);
   }
 
   private static Response download(Scrape scrape, SampleType defaultType) throws IOException {
     String name = defaultType == SampleType.ALLOC_SPACE ? "allocs" : "heap";
-    return Response.download(name, scrape.encode(defaultType));
-  }
-
-  private Response report(byte[] bytes) throws IOException {
-    Dump dump = Dump.open(bytes);
-    String title = "JVM " + ProcessHandle.current().pid();
-    Profile profile = dump.whole().orElse(null);
-    if (profile == null) {
-      title += ", largest stacks (all are in /heap.pb.gz)";
-      profile = Profile.read(cut(dump).encode(SampleType.INUSE_SPACE));
-    }
-    ByteArrayOutputStream page = new ByteArrayOutputStream();
-    try (Writer out = new OutputStreamWriter(page, UTF_8)) {
-      Report.of(title, List.of(profile)).write(out);
-    }
-    return Response.html(page.toByteArray());
+    return Response.download(name, Body.onDisk(out -> scrape.encode(defaultType, out)));
   }
 }

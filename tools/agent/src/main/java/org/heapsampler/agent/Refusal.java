@@ -24,6 +24,14 @@ final class Refusal extends RuntimeException {
     return new Refusal(429, message, Map.of("Retry-After", "5"));
   }
 
+  static Refusal noDisk(String cause) {
+    return new Refusal(
+        503,
+        cause
+            + " The agent keeps profiles in temporary files, to spare the application's heap."
+            + " -Djava.io.tmpdir= chooses their folder.");
+  }
+
   Response response() {
     return Response.text(status, String.valueOf(getMessage()), headers);
   }

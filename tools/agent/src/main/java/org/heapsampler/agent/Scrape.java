@@ -2,16 +2,16 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.agent;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.LongBuffer;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.heapsampler.api.Frame;
 import org.heapsampler.api.Profile;
 import org.heapsampler.api.ProfileWriter;
@@ -27,19 +27,32 @@ import org.heapsampler.api.SampleType;
 final class Scrape {
   record Line(Stack stack, Counts counts) {}
 
-  /** What a later scrape needs of this one to give the difference. */
-  record Baseline(String recordingId, Instant time, Map<Long, Counts> counts) {}
+  /**
+   * What a later scrape needs of this one to give the difference.
+   *
+   * @param elapsed since the recording's start. Unlike the time of day, it never jumps.
+   * @param rows of each in turn, the stack's key and the four counts. They are held for minutes,
+   *     and as objects would take three times the heap.
+   */
+  record Baseline(String recordingId, Duration elapsed, LongBuffer rows) {}
 
   private final Profile header;
+  private final DiskTables tables;
   private final String recordingId;
   private final Map<Long, Line> lines = new LinkedHashMap<>();
   private Duration duration = Duration.ZERO;
   private boolean cut;
 
   /** Starts an empty scrape with the rate, time and comments of a profile. */
-  Scrape(Profile header) {
+  Scrape(Profile header, DiskTables tables) {
     this.header = header;
+    this.tables = tables;
     this.recordingId = header.recordingId().orElse("");
+  }
+
+  /** Returns the tables that the stacks refer to. */
+  DiskTables tables() {
+    return tables;
   }
 
   void add(Stack stack, Counts counts) {
@@ -62,55 +75,80 @@ final class Scrape {
   }
 
   Baseline baseline() {
-    Map<Long, Counts> counts = new HashMap<>();
-    lines.forEach((key, line) -> counts.put(key, line.counts()));
-    return new Baseline(recordingId, header.time(), counts);
+    LongBuffer rows = LongBuffer.allocate(lines.size() * (1 + Counts.TYPES.size()));
+    for (Line line : lines.values()) {
+      rows.put(line.stack().key());
+      Counts.TYPES.forEach(type -> rows.put(line.counts().value(type)));
+    }
+    return new Baseline(recordingId, header.duration(), rows.flip());
   }
 
-  /** Returns this less the baseline. As in Go, {@code inuse_*} may be negative. */
-  Scrape since(Baseline baseline) {
+  /** Makes this the change since the baseline. As in Go, {@code inuse_*} may be negative. */
+  Scrape subtract(Baseline baseline) throws IOException {
     if (!baseline.recordingId().equals(recordingId)) {
       throw new Refusal(409, "The recording was restarted while this request waited.");
     }
-    Scrape difference = new Scrape(header);
-    difference.duration = Duration.between(baseline.time(), header.time());
-    difference.cut = cut;
-    Map<Long, Counts> before = new HashMap<>(baseline.counts());
-    for (Line line : lines.values()) {
-      Counts old = before.remove(line.stack().key());
-      difference.add(line.stack(), old == null ? line.counts() : line.counts().minus(old));
+    duration = header.duration().minus(baseline.elapsed());
+    for (LongBuffer rows = baseline.rows().duplicate(); rows.hasRemaining(); ) {
+      Line line = lines.get(rows.get());
+      Counts old = new Counts(rows.get(), rows.get(), rows.get(), rows.get());
+      // Only a cut profile loses rows: those that were shown for their live bytes alone.
+      add(line == null ? Stack.rest(tables) : line.stack(), Counts.ZERO.minus(old));
     }
-    // Only a cut profile loses rows: those that were shown for their live bytes alone.
-    before.values().forEach(gone -> difference.add(Stack.FOLDED, Counts.ZERO.minus(gone)));
-    return difference;
+    return this;
   }
 
-  byte[] encode(SampleType defaultType) throws IOException {
+  /** Writes a gzipped pprof profile, and closes the stream. */
+  void encode(SampleType defaultType, OutputStream out) throws IOException {
     List<String> comments = new ArrayList<>(header.comments());
     if (cut) {
       comments.add("scrape: small stacks are folded to fit; all are in /heap.pb.gz");
     }
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (ProfileWriter writer = new ProfileWriter(bytes, Counts.TYPES, defaultType)) {
+    try (ProfileWriter writer = new ProfileWriter(out, Counts.TYPES, defaultType)) {
       writer.describe(header.rate(), header.time(), duration, comments);
-      IdentityHashMap<Frame, Frame> moved = new IdentityHashMap<>();
+      ServedFrames frames = new ServedFrames();
       for (Line line : lines.values()) {
         if (!line.counts().isZero()) {
-          List<Frame> stack = new ArrayList<>(line.stack().frames());
-          stack.replaceAll(frame -> moved.computeIfAbsent(frame, this::movedForThisRecording));
-          writer.add(stack, line.counts()::value);
+          writer.add(frames.of(line.stack()), line.counts()::value);
         }
       }
     }
-    return bytes.toByteArray();
   }
 
-  /**
-   * Gives each recording addresses of its own. After a restart, of the recording or of the JVM,
-   * Alloy then sees new stacks instead of old ones whose counts have fallen.
-   */
-  private Frame movedForThisRecording(Frame frame) {
-    long address = frame.address() ^ Integer.toUnsignedLong(recordingId.hashCode());
-    return new Frame(frame.method(), frame.systemName(), frame.file(), frame.line(), address);
+  /** Brings each frame and each name to the heap once, just as the {@link Budget} counted them. */
+  private final class ServedFrames {
+    private final Map<Integer, Frame> frames = new HashMap<>();
+    private final Map<String, String> names = new HashMap<>();
+
+    List<Frame> of(Stack stack) throws IOException {
+      List<Frame> served = new ArrayList<>(stack.depth());
+      for (int location : stack.locations()) {
+        Frame frame = frames.get(location);
+        if (frame == null) {
+          frame = movedForThisRecording(tables.frame(location));
+          frames.put(location, frame);
+        }
+        served.add(frame);
+      }
+      return served;
+    }
+
+    /**
+     * Gives each recording addresses of its own. After a restart, of the recording or of the JVM,
+     * Alloy then sees new stacks instead of old ones whose counts have fallen.
+     */
+    private Frame movedForThisRecording(Frame frame) {
+      long address = frame.address() ^ Integer.toUnsignedLong(recordingId.hashCode());
+      return new Frame(
+          once(frame.method()),
+          once(frame.systemName()),
+          once(frame.file()),
+          frame.line(),
+          address);
+    }
+
+    private String once(String name) {
+      return names.computeIfAbsent(name, Function.identity());
+    }
   }
 }

@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.agent;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
 import org.heapsampler.api.DumpOptions;
@@ -55,21 +56,12 @@ final class ServedRecording {
     return status.recording(name);
   }
 
-  byte[] dump(boolean collect) {
-    SamplerStatus status = sampler.status();
-    if (statusIn(status).isEmpty()) {
+  /** The VM writes the file itself, so none of the profile passes through the heap. */
+  ScratchFile dump(boolean collect) throws IOException {
+    if (statusIn(sampler.status()).isEmpty()) {
       throw new Refusal(409, "Nothing has been recorded. POST /start starts a recording.");
     }
-    // Serving takes up to about half as much heap as the recording takes native memory. An
-    // OutOfMemoryError, even on the agent's thread, may be set to end the JVM.
-    long bearable = Runtime.getRuntime().maxMemory() / 2;
-    if (status.memoryUsed() > bearable) {
-      throw new Refusal(
-          503,
-          ("The recording has grown too large to pass through this JVM's heap. Restart it, run with"
-                  + " -XX:HeapSamplingMaxMemory=%dm, or use `jcmd PID HeapSampler.dump name=%s`.")
-              .formatted(bearable >> 20, name));
-    }
-    return sampler.recording(name).dump(DumpOptions.defaults().gc(collect));
+    DumpOptions options = DumpOptions.defaults().gc(collect);
+    return ScratchFile.writtenBy(file -> sampler.recording(name).dump(options, file));
   }
 }

@@ -26,7 +26,19 @@ final class SharedWork {
 
   private final Lock turn = new ReentrantLock(true);
   private final Allowance allowance = new Allowance(Duration.ofSeconds(20));
-  private final Map<Object, CompletableFuture<Response>> waiting = new ConcurrentHashMap<>();
+  private final Map<Object, Waiting> waiting = new ConcurrentHashMap<>();
+
+  private static final class Waiting {
+    final CompletableFuture<Response> answer = new CompletableFuture<>();
+
+    /** The clients beside the one that runs the job. They join only while this is in the map. */
+    int others;
+
+    Waiting joined() {
+      others++;
+      return this;
+    }
+  }
 
   /** Runs a job in its turn. */
   <T> T run(Job<T> job) {
@@ -48,26 +60,28 @@ final class SharedWork {
 
   /** Runs a job in its turn, unless one with an equal key already waits for its own. */
   Response share(Object key, Job<Response> job) {
-    CompletableFuture<Response> mine = new CompletableFuture<>();
-    CompletableFuture<Response> theirs = waiting.putIfAbsent(key, mine);
-    if (theirs != null) {
+    Waiting mine = new Waiting();
+    Waiting first = waiting.merge(key, mine, (earlier, unused) -> earlier.joined());
+    if (!first.equals(mine)) {
       try {
-        return theirs.join();
+        return first.answer.join();
       } catch (CompletionException e) {
         throw e.getCause() instanceof RuntimeException cause ? cause : e;
       }
     }
     try {
-      mine.complete(
+      mine.answer.complete(
           run(
               () -> {
                 waiting.remove(key);
-                return job.run();
+                Response response = job.run();
+                response.body().shareWith(mine.others);
+                return response;
               }));
-      return mine.join();
+      return mine.answer.join();
     } catch (RuntimeException | Error e) {
       waiting.remove(key, mine);
-      mine.completeExceptionally(e);
+      mine.answer.completeExceptionally(e);
       throw e;
     }
   }

@@ -206,15 +206,4 @@ class AgentGuardTest {
       assertThat(clients.invokeAny(Collections.nCopies(5, client))).isEqualTo(429);
     }
   }
-
-  @Test
-  void aRecordingTooLargeForTheHeapIsRefusedWithTheRemedy() throws Exception {
-    try (Service small = new Service("rate=1k", "-Xmx16m", "-XX:+ExitOnOutOfMemoryError")) {
-      small.application.ask("stacks 0 150000");
-      Service.Answer answer = small.get(HEAP);
-      assertThat(answer.status()).isEqualTo(503);
-      assertThat(answer.body()).contains("-XX:HeapSamplingMaxMemory=");
-      small.application.finish(0);
-    }
-  }
 }

@@ -157,8 +157,8 @@ class AgentProfileTest {
 
   @Test
   void aProfileTooLargeForScrapersIsCutAndNoStackFalls() throws Exception {
-    // The small heap makes the agent read the profile row by row.
-    try (Service large = new Service("rate=4k", "-Xmx96m")) {
+    // With this heap, a scrape is as large as scrapers accept.
+    try (Service large = new Service("rate=4k", "-Xmx256m")) {
       Map<List<Long>, Long> before = Map.of();
       for (String step :
           List.of("stacks 0 5000", "stacks 0 25000", "leak 9000", "stacks 0 30000")) {
@@ -169,7 +169,7 @@ class AgentProfileTest {
 
         assertThat(scrape.rows().size()).isLessThanOrEqualTo(16_000);
         assertThat(new GZIPInputStream(new ByteArrayInputStream(answer.bytes())).readAllBytes())
-            .hasSizeLessThan(4 << 20);
+            .hasSizeLessThan(2 << 20);
         before.forEach(
             (stack, bytes) ->
                 assertThat(now.getOrDefault(stack, 0L)).isGreaterThanOrEqualTo(bytes));

@@ -17,6 +17,7 @@ public final class Application {
   static final int ARRAY_BYTES = 1024;
 
   private static final int HEADER_BYTES = 16;
+  private static final int BALLAST_BYTES = 32 << 10;
   private static final List<byte[]> KEPT = new ArrayList<>();
   static volatile Object sink;
 
@@ -24,7 +25,7 @@ public final class Application {
 
   private Application() {}
 
-  public static void main(String[] arguments) throws IOException {
+  public static void main(String[] arguments) throws IOException, ReflectiveOperationException {
     System.setProperty("java.util.logging.manager", OwnLogManager.class.getName());
     System.out.println(ANSWER + "ready");
     BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
@@ -33,7 +34,7 @@ public final class Application {
     }
   }
 
-  private static Object obey(String[] words) {
+  private static Object obey(String[] words) throws IOException, ReflectiveOperationException {
     switch (words[0]) {
       case "leak" -> leak(Integer.parseInt(words[1]));
       case "churn" -> churn(Integer.parseInt(words[1]));
@@ -43,6 +44,9 @@ public final class Application {
           branch(path, 20);
         }
       }
+      case "deep" -> descend(Integer.parseInt(words[1]), Integer.parseInt(words[2]));
+      case "methods" -> ManyMethods.run(Integer.parseInt(words[1]), Integer.parseInt(words[2]));
+      case "fill" -> fill(Long.parseLong(words[1]));
       case "threads" -> {
         return Thread.getAllStackTraces().size();
       }
@@ -69,6 +73,27 @@ public final class Application {
   private static void churn(int arrays) {
     for (int i = 0; i < arrays; i++) {
       sink = new byte[ARRAY_BYTES - HEADER_BYTES];
+    }
+  }
+
+  /** Keeps arrays until no more than so many bytes of the heap are free. */
+  private static void fill(long leftFree) {
+    Runtime runtime = Runtime.getRuntime();
+    System.gc();
+    long free = runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory();
+    for (; free > leftFree; free -= BALLAST_BYTES) {
+      KEPT.add(new byte[BALLAST_BYTES - HEADER_BYTES]);
+    }
+  }
+
+  /** Allocates under so many stacks, which share their outermost frames. */
+  private static void descend(int stacks, int frames) {
+    if (frames > 0) {
+      descend(stacks, frames - 1);
+    } else {
+      for (int path = 0; path < stacks; path++) {
+        branch(path, 20);
+      }
     }
   }
 
