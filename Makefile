@@ -5,7 +5,7 @@
 # HEAPSAMPLER_CACHE=PATH  where OpenJDK is unpacked and built (default: ~/.cache/heapsampler)
 
 .PHONY: help demo test jdk vm bench test-debug soak conformance jdk-stock dist patch \
-    check-portability lint clean source
+    leak-trials check-portability lint clean source
 .NOTPARALLEL:
 .SILENT:
 
@@ -39,6 +39,9 @@ soak: jdk ## Run the long stress tests
 conformance: jdk ## Run OpenJDK's JVMTI, jcmd and GC tests with a recording on
 	make/conformance.sh
 
+leak-trials: jdk ## Score the leak verdict on programs whose truth is known
+	leak-trials/run.sh
+
 jdk-stock: source ## Build the same JDK without the sampler, and print its folder
 	make/jdk.sh stock
 
@@ -55,7 +58,8 @@ patch: source ## Write one patch for a jdk25u checkout in build/dist
 	make/patch.sh
 
 clean: ## Remove what was built here; the cache stays
-	rm -rf build tools/target tools/*/target bench/target examples/*/target test/target
+	rm -rf build tools/target tools/*/target bench/target examples/*/target test/target \
+	    leak-trials/target leak-trials/*/target
 
 # However many targets need this, one run of make chooses its OpenJDK once.
 source:

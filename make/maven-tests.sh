@@ -3,7 +3,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 #
 # Usage: maven-tests.sh WORK
-# Lints and tests the tools, their examples and the benchmarks on build/jdk.
+# Lints and tests the tools, their examples and the benchmarks on build/jdk, and lints the leak trials.
 # WORK/results.txt gets a line for each test that ran.
 
 source "$(dirname "$0")/common.sh"

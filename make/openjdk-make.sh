@@ -46,14 +46,18 @@ show_progress() {
   done
 }
 
+refuse_warnings_in() {
+  ! grep -qs 'warning:' "$1" || fail_with_log "The sampler must compile without warnings" "$1"
+}
+
 # OpenJDK's own files may warn under a newer compiler; ours may not. Each object's log stays until
 # it is compiled again.
 refuse_our_warnings() {
   local file
   for file in "$top"/src/hotspot/share/heapsampler/{,*/}*.cpp; do
-    file=$output/hotspot/variant-server/libjvm/objs/$(basename "$file" .cpp).o.log
-    ! grep -qs 'warning:' "$file" || fail_with_log "The sampler must compile without warnings" "$file"
+    refuse_warnings_in "$output/hotspot/variant-server/libjvm/objs/$(basename "$file" .cpp).o.log"
   done
+  refuse_warnings_in "$output/support/native/java.base/libzip/heapSamplerDeflate.o.log"
 }
 
 if is_up_to_date; then

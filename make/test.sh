@@ -65,7 +65,7 @@ maven_for_jtreg() {
 test_lint() {
   say "Linting"
   "$SCRIPTS/packages.sh" shellcheck:shellcheck maven:mvn
-  check shellcheck shellcheck "$ROOT"/{.ci/run,make/*.sh,test/make/*.sh,bench/*.sh} \
+  check shellcheck shellcheck "$ROOT"/{.ci/run,make/*.sh,test/make/*.sh,bench/*.sh,leak-trials/*.sh} \
     "$ROOT"/tools/*/src/main/sh/*
   check "lint of the jtreg tests" maven_for_jtreg "-Dopenjdk.source=$("$SCRIPTS/source.sh")" test-compile
 }

@@ -70,7 +70,8 @@
       <description>
         The frames that <functionlink id="GetStackTrace"/> would have given, innermost first, at most
         1024. In one result, samples with the same stack share this array. Once the sampler has reached
-        its memory limit, a new stack keeps only its innermost frames.
+        its memory limit, a new stack keeps at most 16 frames: the innermost ones, and then the
+        innermost of each library or application that led to them.
       </description>
     </field>
     <field id="frame_count">

@@ -5,6 +5,7 @@
 #include "heapsampler/heapSampler.hpp"
 #include "heapsampler/interfaces/heapSamplerJvmti.hpp"
 #include "heapsampler/profile/heapSamplerDump.hpp"
+#include "heapsampler/recording/heapSamplerCollectingThread.hpp"
 #include "heapsampler/recording/heapSamplerControl.hpp"
 #include "heapsampler/recording/heapSamplerRecording.hpp"
 #include "heapsampler/recording/heapSamplerRegistry.hpp"
@@ -57,6 +58,10 @@ void HeapSampler::initialize() {
       vm_exit_during_initialization("-XX:StartHeapSampling", error.message());
     }
   }
+}
+
+void HeapSampler::vm_started() {
+  CollectingThread::start_or_wake();
 }
 
 void HeapSampler::before_exit() {

@@ -49,11 +49,14 @@ struct jvmtiExtensionFunctionInfo;
 class HeapSampler : AllStatic {
 public:
   class Admission;
+  class AutoGc;
   template <typename T> class Blocks;
   class Blocking;
   class Buffer;
   class CallSites;
+  class Checkpoints;
   class Clock;
+  class CollectingThread;
   class Collector;
   class Control;
   template <typename T> class Copyable;
@@ -75,6 +78,8 @@ public:
   class Memory;
   class Names;
   class Options;
+  class Origins;
+  class Pace;
   class PathQueue;
   class PathSearch;
   class PathTree;
@@ -112,6 +117,8 @@ public:
 
   static void add_start_flag(const char* options);
   static void initialize();
+  // Java threads can be started from now on.
+  static void vm_started();
   static void before_exit();
 
   // Allocation

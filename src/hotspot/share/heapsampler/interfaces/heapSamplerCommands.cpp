@@ -4,6 +4,7 @@
 #include "classfile/vmSymbols.hpp"
 #include "heapsampler/profile/heapSamplerDump.hpp"
 #include "heapsampler/profile/heapSamplerFiles.hpp"
+#include "heapsampler/recording/heapSamplerCollectingThread.hpp"
 #include "heapsampler/recording/heapSamplerControl.hpp"
 #include "heapsampler/recording/heapSamplerRegistry.hpp"
 #include "heapsampler/utilities/heapSamplerBlocking.hpp"
@@ -136,6 +137,7 @@ public:
 class HeapSamplerStartDCmd : public HeapSamplerDCmd<Options::start> {
   void run(const Options& options, Buffer& out, Error& error) override {
     HeapSampler::Control::start(options, error);
+    HeapSampler::CollectingThread::start_or_wake();
     if (options.delay_nanos > 0) {
       out.print("Recording \"%s\" starts in %.9gs.\n", options.name, (double)options.delay_nanos / NANOSECS_PER_SEC);
     } else {

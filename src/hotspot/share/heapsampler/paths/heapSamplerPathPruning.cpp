@@ -62,7 +62,7 @@ void HeapSampler::PathTree::Pruning::compact_nodes() {
     const uint32_t parent = old.parent == none ? none : _branches[old.parent].new_node;
     divide(MAX2(branch.size, 1u) - 1, branch.first_child);
     if (branch.size > 0 || parent == none) {
-      _tree._nodes[branch.new_node = kept++] = {parent, old.link, none, old.length};
+      _tree._nodes[branch.new_node = kept++] = {parent, old.link, none, old.length, old.objects, old.objects_by_run};
     } else {
       branch.new_node = parent | cut;
     }

@@ -139,6 +139,7 @@ inline void HeapSampler::PathSearch::arrive(const Edge& edge) {
   const bool has_references = klass == nullptr || !is_leaf(klass);
   if (target != nullptr || has_references) {
     const uint32_t node = edge.klass == nullptr ? edge.node : _tree.follow(edge.node, edge.klass, edge.offset, klass);
+    _tree.count_object(node, edge.klass != nullptr && node == edge.node);
     if (has_references) {
       _queue.push(entry_of(edge.target, node));
     }
@@ -241,7 +242,10 @@ void HeapSampler::PathSearch::look_into(oop object, uint32_t node) {
     return look_into_array(objArrayOop(object), node, 0);
   }
   if (klass->is_reference_instance_klass() && klass->name()->equals("java/lang/ThreadLocal$ThreadLocalMap$Entry")) {
-    node = name_thread_local(object, node);
+    const uint32_t named = name_thread_local(object, node);
+    if (named != node) {
+      _tree.count_object(node = named, false /* is_by_run */);
+    }
   }
   // A Reference's maps leave out its referent.
   const InstanceKlass* const instance = InstanceKlass::cast(klass);
@@ -333,7 +337,12 @@ void HeapSampler::PathSearch::record_paths() {
   struct Known {
     uint32_t node;
     const Klass* klass;
-    const char* text;
+    Paths::Path path;
+  };
+  Buffer objects;
+  auto keep = [&](const Buffer& text) {
+    const uint32_t id = text.has_failed() ? Index::none : _paths._texts.intern(text.text());
+    return id == Index::none ? nullptr : _paths._texts[id];
   };
   Blocks<Known> known(_memory);
   Index index(_memory);
@@ -346,14 +355,15 @@ void HeapSampler::PathSearch::record_paths() {
     uint32_t id = index.find(hash, [&](uint32_t other) { return known[other].node == target.node && known[other].klass == klass; });
     if (id == Index::none) {
       _text.clear();
-      _tree.append_text(_text, target.node, klass);
-      const uint32_t text = _text.has_failed() ? Index::none : _paths._texts.intern(_text.text());
-      id = text == Index::none ? text : index.add(hash, known, Known{target.node, klass, _paths._texts[text]});
+      objects.clear();
+      _tree.describe(target.node, klass, {_text, objects});
+      const Paths::Path path = {keep(_text), keep(objects)};
+      id = path.text == nullptr ? Index::none : index.add(hash, known, Known{target.node, klass, path});
     }
     if (id == Index::none) {
       _outcome.end = End::memory_limit;
     } else {
-      _paths._path_of_sample[target.sample] = known[id].text;
+      _paths._path_of_sample[target.sample] = known[id].path;
       _outcome.cut_paths += (target.node & PathTree::cut) != 0;
     }
   });

@@ -9,6 +9,19 @@
 
 static const char* const separator = " -> ";
 
+// Classes count by their names. So all copies of a class that a leak of loaders keeps share their paths,
+// and the number of objects on such a path shows that there are many.
+static const Symbol* name_of(const Klass* klass) {
+  return klass == nullptr ? nullptr : klass->name();
+}
+
+static bool has_fields_of(const Klass* klass, const Klass* declarer) {
+  while (klass != nullptr && klass->name() != name_of(declarer)) {
+    klass = klass->super();
+  }
+  return klass != nullptr;
+}
+
 HeapSampler::PathTree::PathTree(size_t max_bytes) :
   _memory(Memory::transient),
   _max_bytes(max_bytes),
@@ -32,7 +45,7 @@ size_t HeapSampler::PathTree::bytes() const {
 
 uint32_t HeapSampler::PathTree::root(const Buffer& text) {
   const uint32_t id = text.has_failed() ? Index::none : _root_texts.intern(text.text());
-  if (id == _root_nodes.length() && _nodes.length() < cut && _nodes.append({Index::none, id, Index::none, 0})) {
+  if (id == _root_nodes.length() && _nodes.length() < cut && _nodes.append({Index::none, id, Index::none, 0, 0, 0})) {
     _root_nodes.append(_nodes.length() - 1);
   }
   return id < _root_nodes.length() ? _root_nodes[id] : Index::none;
@@ -72,9 +85,11 @@ uint32_t HeapSampler::PathTree::link_id(const Klass* klass, int offset) {
   const bool is_static = is_field && static_offset(offset) == offset;
   const Link link = is_field ? resolve(klass, offset & ~static_offset(0), is_static)
                              : Link{offset == array_element ? klass : nullptr, nullptr, nullptr, offset, false};
-  const uint64_t hash = Hash::of(p2i(link.holder), link.offset);
+  const uint64_t hash = Hash::of(p2i(name_of(link.holder)), link.offset);
   const uint32_t id = _link_index.find(hash, [&](uint32_t other) {
-    return _links[other].holder == link.holder && _links[other].offset == link.offset && _links[other].is_static == is_static;
+    const Link& known = _links[other];
+    return name_of(known.holder) == name_of(link.holder) && known.offset == link.offset && known.field == link.field &&
+           known.is_static == is_static;
   });
   return id != Index::none ? id : _link_index.add(hash, _links, link);
 }
@@ -110,7 +125,7 @@ uint32_t HeapSampler::PathTree::follow_slowly(uint32_t from, const Klass* klass,
     return from | cut;
   }
   Move& move = _moves[id];
-  if (_links[link].field != nullptr && !_links[link].is_static && target->is_subclass_of(_links[link].holder)) {
+  if (_links[link].field != nullptr && !_links[link].is_static && has_fields_of(target, _links[link].holder)) {
     if (!move.is_run) {
       move.is_run = true;
       move.next_run = _nodes[from].first_run;
@@ -123,7 +138,7 @@ uint32_t HeapSampler::PathTree::follow_slowly(uint32_t from, const Klass* klass,
   }
   if (move.to == Index::none) {
     const uint32_t length = _nodes[from].length + 1;
-    move.to = length <= max_length && _nodes.length() < cut && _nodes.append({from, link, Index::none, length})
+    move.to = length <= max_length && _nodes.length() < cut && _nodes.append({from, link, Index::none, length, 0, 0})
               ? _nodes.length() - 1 : from | cut;
   }
   return move.to;
@@ -155,13 +170,13 @@ void HeapSampler::PathTree::append_link(Buffer& out, const Link& link) const {
 }
 
 // A node may be shared by objects of many classes. Only the runs that can lead to `next` matter.
-void HeapSampler::PathTree::append_runs(Buffer& out, const Node& node, const Klass* next, uint32_t next_link) const {
+void HeapSampler::PathTree::append_runs(const Description& out, const Node& node, const Klass* next, uint32_t next_link) const {
   const uint most = 8;
   const Link* runs[most];
   uint count = 0;
   for (uint32_t id = node.first_run; id != Index::none && next != nullptr && count < most; id = _moves[id].next_run) {
     const Link& link = _links[_moves[id].link];
-    if (next->is_subclass_of(link.holder)) {
+    if (has_fields_of(next, link.holder)) {
       uint place = count++;
       for (; place > 0 && runs[place - 1]->offset > link.offset; place--) {
         runs[place] = runs[place - 1];
@@ -174,28 +189,32 @@ void HeapSampler::PathTree::append_runs(Buffer& out, const Node& node, const Kla
   }
   for (uint i = 0; i < count; i++) {
     if (i == 0 || runs[i]->holder != runs[i - 1]->holder) {
-      append_link(out, *runs[i]);
+      append_link(out.text, *runs[i]);
+      out.objects.print(" " UINT64_FORMAT, (uint64_t)node.objects + node.objects_by_run);
     } else {
-      out.append('|');
-      append_field_name(out, runs[i]->field);
+      out.text.append('|');
+      append_field_name(out.text, runs[i]->field);
     }
   }
 }
 
-void HeapSampler::PathTree::append_text(Buffer& out, uint32_t last, const Klass* klass) const {
+void HeapSampler::PathTree::describe(uint32_t last, const Klass* klass, const Description& out) const {
   const Node* path[max_length + 1];
   const uint length = _nodes[last & ~cut].length;
   for (uint32_t node = last & ~cut; node != Index::none; node = _nodes[node].parent) {
     path[_nodes[node].length] = &_nodes[node];
   }
-  out.append(_root_texts[path[0]->link]);
+  out.text.append(_root_texts[path[0]->link]);
+  out.objects.print("%u", path[0]->objects);
   for (uint i = 1; i <= length; i++) {
     const Link& link = _links[path[i]->link];
     append_runs(out, *path[i - 1], link.is_static ? nullptr : link.holder, path[i]->link);
-    append_link(out, link);
+    append_link(out.text, link);
+    out.objects.print(" %u", path[i]->objects);
   }
   if ((last & cut) != 0) {
-    out.print("%s[...]", separator);
+    out.text.print("%s[...]", separator);
+    out.objects.append(" 0");
   } else {
     append_runs(out, *path[length], klass, Index::none);
   }

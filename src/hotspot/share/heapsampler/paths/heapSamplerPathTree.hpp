@@ -31,6 +31,12 @@ public:
 
   class Pruning;
 
+  // A path for people: its elements joined by arrows, and as many numbers of objects joined by spaces.
+  struct Description {
+    Buffer& text;
+    Buffer& objects;
+  };
+
 private:
   struct Link {
     const Klass* holder;  // for a field, the class that declares it
@@ -45,6 +51,8 @@ private:
     uint32_t link;      // in a root, its text
     uint32_t first_run; // in _moves
     uint32_t length;
+    uint32_t objects;        // that came here by the link
+    uint32_t objects_by_run; // that came from one of those, by any number of runs
   };
 
   // Where a link leads from a node.
@@ -89,7 +97,7 @@ private:
   uint32_t end_of_first_round(uint32_t from, uint32_t link) const;
   uint32_t follow_slowly(uint32_t from, const Klass* klass, int offset, const Klass* target);
   void append_link(Buffer& out, const Link& link) const;
-  void append_runs(Buffer& out, const Node& node, const Klass* next, uint32_t next_link) const;
+  void append_runs(const Description& out, const Node& node, const Klass* next, uint32_t next_link) const;
 
 public:
   explicit PathTree(size_t max_bytes);
@@ -119,8 +127,16 @@ public:
     return recent.to;
   }
 
+  // The numbers show readers where along a path the objects multiply.
+  void count_object(uint32_t node, bool is_by_run) {
+    if ((node & cut) == 0) {
+      uint32_t& count = is_by_run ? _nodes[node].objects_by_run : _nodes[node].objects;
+      count += count != UINT32_MAX;
+    }
+  }
+
   // The path to an object of this class.
-  void append_text(Buffer& out, uint32_t node, const Klass* klass) const;
+  void describe(uint32_t node, const Klass* klass, const Description& out) const;
 };
 
 #endif // SHARE_HEAPSAMPLER_PATHS_HEAPSAMPLERPATHTREE_HPP

@@ -14,12 +14,12 @@ HeapSampler::Paths::Paths(Snapshot& snapshot) :
   _path_of_sample(nullptr) {}
 
 HeapSampler::Paths::~Paths() {
-  _memory.free(_path_of_sample, _snapshot.sample_count() * sizeof(const char*));
+  _memory.free(_path_of_sample, _snapshot.sample_count() * sizeof(Path));
 }
 
 bool HeapSampler::Paths::search_at_safepoint(jlong limit_nanos, Status& comments) {
   const jlong start = os::javaTimeNanos();
-  if (!_snapshot.take() || (_path_of_sample = _memory.allocate_zeroed<const char*>(_snapshot.sample_count())) == nullptr) {
+  if (!_snapshot.take() || (_path_of_sample = _memory.allocate_zeroed<Path>(_snapshot.sample_count())) == nullptr) {
     return false;
   }
   PathSearch search(*this, start + limit_nanos);
@@ -33,8 +33,8 @@ bool HeapSampler::Paths::search_at_safepoint(jlong limit_nanos, Status& comments
   for (uint32_t i = 0; i < _snapshot.sample_count(); i++) {
     if (_snapshot.summary().samples.is_reachable(_snapshot.sample(i))) {
       reachable++;
-      if (_path_of_sample[i] == nullptr) {
-        _path_of_sample[i] = missing_path;
+      if (_path_of_sample[i].text == nullptr) {
+        _path_of_sample[i].text = missing_path;
         missing++;
       }
     }

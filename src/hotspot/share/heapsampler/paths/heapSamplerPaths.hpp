@@ -12,10 +12,18 @@
 class HeapSampler::Paths : public StackObj {
   friend class PathSearch;
 
+public:
+  // Equal texts are the same pointer.
+  struct Path {
+    const char* text;    // null if the sample is not reachable
+    const char* objects; // how many the search met at each element of the path; null if the path was not found
+  };
+
+private:
   Snapshot& _snapshot;
   Memory _memory;
   Strings _texts;
-  const char** _path_of_sample;
+  Path* _path_of_sample;
 
   bool search_at_safepoint(jlong limit_nanos, Status& comments);
 
@@ -27,8 +35,7 @@ public:
   // no memory even to say which paths are missing.
   bool take_snapshot_and_search(jlong limit_nanos, Status& comments);
 
-  // Null if the sample is not reachable. Equal paths are the same pointer.
-  const char* of(uint32_t sample) const { return _path_of_sample[sample]; }
+  Path of(uint32_t sample) const { return _path_of_sample[sample]; }
 };
 
 #endif // SHARE_HEAPSAMPLER_PATHS_HEAPSAMPLERPATHS_HPP

@@ -101,6 +101,22 @@ static bool writes_file(const HeapSampler::Recording& recording) {
   return recording.is_open() && recording.options().has_file();
 }
 
+void HeapSampler::Dump::at_checkpoint(Recording& recording, uint number, Error& error) {
+  const char* const why_none = Collector::collect(false /* at_exit */);
+  // The exit waits for this file, and so leaves no half of it behind.
+  Blocking::Locker locker(last_words_semaphore);
+  if (why_none == nullptr && writes_file(recording) && !Atomic::load(&is_exiting)) {
+    Dump dump(recording, "checkpoint");
+    dump.note_collection(why_none);
+    Buffer path;
+    Buffer mark;
+    mark.print(".checkpoint-%u", number);
+    Files::name_new_file(recording.options().file, path);
+    Files::mark(path, mark.text());
+    dump.write(recording.options(), path, error);
+  }
+}
+
 void HeapSampler::Dump::at_exit() {
   Atomic::store(&is_exiting, true);
   Timer::stop();
@@ -169,7 +185,7 @@ void HeapSampler::Dump::on_out_of_memory(JavaThread* thread, Klass* klass, size_
       describe_failed_allocation(dump._comments, thread, klass, words);
       Buffer path;
       Files::name_new_file(recording.options().file, path);
-      Files::mark_as_oom(path);
+      Files::mark(path, ".oom");
       Error error;
       dump.write(recording.options(), path, error);
       warn_of(error);

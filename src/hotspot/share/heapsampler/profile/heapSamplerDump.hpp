@@ -29,6 +29,8 @@ public:
   void write(const Options& options, const Buffer& path, Error& error);
 
   static void periodically(Recording& recording);
+  // Collects first, and writes nothing if that fails.
+  static void at_checkpoint(Recording& recording, uint number, Error& error);
   // Also ends the timer thread's work.
   static void at_exit();
   static void on_out_of_memory(JavaThread* thread, Klass* klass, size_t words);

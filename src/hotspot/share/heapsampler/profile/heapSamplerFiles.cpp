@@ -88,12 +88,12 @@ size_t HeapSampler::Files::length_to_timed_name(const char* pattern, const Buffe
   return same + strcspn(text + same, "/");
 }
 
-void HeapSampler::Files::mark_as_oom(Buffer& path) {
+void HeapSampler::Files::mark(Buffer& path, const char* mark) {
   const char* const extension = ".pb.gz";
   const size_t stem = path.length() - MIN2(path.length(), strlen(extension));
   const bool has_extension = strcmp(path.text() + stem, extension) == 0;
   path.truncate(has_extension ? stem : path.length());
-  path.print(".oom%s", has_extension ? extension : "");
+  path.print("%s%s", mark, has_extension ? extension : "");
 }
 
 static void cannot_write(const char* path, const char* reason, Error& error) {

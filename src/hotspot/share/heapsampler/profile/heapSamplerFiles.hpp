@@ -29,7 +29,8 @@ public:
   static void expand(const char* pattern, jlong millis, Buffer& path);
   // How much of an expanded path leads to the end of the first name that has the time in it, if any has.
   static size_t length_to_timed_name(const char* pattern, const Buffer& path);
-  static void mark_as_oom(Buffer& path);
+  // Puts a text such as ".oom" before ".pb.gz", or else at the end.
+  static void mark(Buffer& path, const char* mark);
 
   // The file appears whole or not at all, and only its owner can read it.
   static void write(const Buffer& path, const Buffer& content, Error& error);

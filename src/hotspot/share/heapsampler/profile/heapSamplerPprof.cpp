@@ -34,6 +34,7 @@ HeapSampler::Pprof::Pprof(const Snapshot& snapshot, Buffer& out, const volatile 
   _is_cancelled(is_cancelled),
   _memory(Memory::transient),
   _strings(_memory),
+  _folder_packages(_memory),
   _functions(_memory),
   _addresses(_memory),
   _function_index(_memory),
@@ -43,7 +44,7 @@ HeapSampler::Pprof::Pprof(const Snapshot& snapshot, Buffer& out, const volatile 
   _string_of_class(_memory.allocate_zeroed<uint32_t>(snapshot.name_counts().classes)) {
   string(""); // must be the first
   _words = {string("class"), string("bytes"), string("rate"), string("age"), string("milliseconds"), string("path"),
-            string("thread"), string("thread_id"), string("id")};
+            string("path_objects"), string("thread"), string("thread_id"), string("id")};
 }
 
 HeapSampler::Pprof::~Pprof() {
@@ -88,10 +89,30 @@ uint32_t HeapSampler::Pprof::function(uint32_t name, uint32_t system_name, uint3
   });
 }
 
+// A package's first parts say whose it is, and few of them differ.
+void HeapSampler::Pprof::note_folder_package(const char* class_signature) {
+  const int most_parts = 4;
+  const uint32_t most_packages = 100;
+  Text::append_class(_text, class_signature);
+  const char* const name = _text.text();
+  size_t length = 0;
+  int parts = 0;
+  for (const char* dot = name; parts < most_parts && (dot = strchr(dot, '.')) != nullptr; dot++, parts++) {
+    length = dot - name;
+  }
+  if (_folder_packages.count() < most_packages) {
+    _folder_packages.intern(name, length);
+  }
+  _text.clear();
+}
+
 uint32_t HeapSampler::Pprof::method_function(uint32_t id) {
   if (_function_of_method[id] == 0) {
     const Names::MethodName& method = _names.method(id);
     const char* const class_signature = _names.string(method.class_signature);
+    if (method.is_from_folder) {
+      note_folder_package(class_signature);
+    }
     Text::append_method(_text, class_signature, _names.string(method.name));
     const uint32_t name = string(_text.text());
     Text::append_utf8(_text, _names.string(method.signature));
@@ -170,8 +191,11 @@ void HeapSampler::Pprof::read(const Rows::Row& row) {
   if (row.age_millis >= 0) {
     number_label(_words.age, row.age_millis, _words.milliseconds);
   }
-  if (row.path != nullptr) {
-    text_label(_words.path, string(row.path));
+  if (row.path.text != nullptr) {
+    text_label(_words.path, string(row.path.text));
+  }
+  if (row.path.objects != nullptr) {
+    text_label(_words.path_objects, string(row.path.objects));
   }
   if (labels.thread != Names::other) {
     const Names::ThreadName& thread = _names.thread(labels.thread);
@@ -244,6 +268,10 @@ bool HeapSampler::Pprof::write(const Status& comments, const Paths* paths) {
   comments.for_each(add_comment);
   if (!Rows::produce(_snapshot, paths, *this)) {
     return false;
+  }
+  for (uint32_t id = 0; id < _folder_packages.count(); id++) {
+    _text.print("folder_package: %s", *_folder_packages[id] == '\0' ? "[unnamed package]" : _folder_packages[id]);
+    _profile.number(profile_comment, take_text());
   }
   for (uint32_t id = 0; id < _strings.count(); id++) {
     compress_full_piece();

@@ -19,6 +19,7 @@ class HeapSampler::Pprof : public StackObj, private Rows::Reader {
 
   Memory _memory;
   Strings _strings;
+  Strings _folder_packages;
   Blocks<uint64_t> _functions; // the hash of each one's text; ids count from 1
   Blocks<uint64_t> _addresses; // likewise for locations
   Index _function_index;
@@ -30,7 +31,7 @@ class HeapSampler::Pprof : public StackObj, private Rows::Reader {
   uint32_t* _string_of_class;
 
   struct {
-    uint32_t klass, bytes, rate, age, milliseconds, path, thread, thread_id, id;
+    uint32_t klass, bytes, rate, age, milliseconds, path, path_objects, thread, thread_id, id;
   } _words;
 
   Protobuf _profile;
@@ -43,6 +44,7 @@ class HeapSampler::Pprof : public StackObj, private Rows::Reader {
   uint32_t string(const char* utf8);
   uint32_t take_text();
   uint32_t function(uint32_t name, uint32_t system_name, uint32_t file);
+  void note_folder_package(const char* class_signature);
   uint32_t method_function(uint32_t method);
   uint32_t add_location(uint32_t frame);
   uint32_t class_string(uint32_t klass);

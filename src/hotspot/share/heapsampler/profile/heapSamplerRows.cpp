@@ -20,7 +20,7 @@ void HeapSampler::Rows::produce_history(const Snapshot& snapshot, Reader& reader
     if (site.objects == 0 && survivors.survived_bytes == 0) {
       continue;
     }
-    Row row = {id, {}, site.objects == 0 ? 0 : (uint64_t)round_bytes(site.bytes / site.objects), rate, -1, nullptr};
+    Row row = {id, {}, site.objects == 0 ? 0 : (uint64_t)round_bytes(site.bytes / site.objects), rate, -1, {}};
     row.values[alloc_objects] = Statistics::round_unbiased(site.objects, rounding_offset(site));
     row.values[alloc_space] = round_bytes(site.bytes);
     if (survivors.level > 0) {
@@ -52,7 +52,7 @@ bool HeapSampler::Rows::produce_live(const Snapshot& snapshot, const Paths* path
     uint32_t site;
     uint32_t level;
     uint64_t age_range;
-    const char* path;
+    Paths::Path path;
     double objects;
     double age_sum;
     double inuse_objects;
@@ -69,11 +69,12 @@ bool HeapSampler::Rows::produce_live(const Snapshot& snapshot, const Paths* path
   for (uint32_t i = 0; i < snapshot.sample_count() && reader.wants_more(); i++) {
     const Sample& sample = snapshot.sample(i);
     const uint64_t age = MAX2<jlong>(summary.now_nanos - snapshot.time_of(sample), 0) / NANOSECS_PER_MILLISEC;
-    const Group key = {sample.site, (uint32_t)sample.level, age_range(age), paths == nullptr ? nullptr : paths->of(i)};
-    const uint64_t hash = Hash::of((uint64_t)key.site << 32 | key.level, Hash::add(key.age_range, p2i(key.path)));
+    const Group key = {sample.site, (uint32_t)sample.level, age_range(age), paths == nullptr ? Paths::Path() : paths->of(i)};
+    const uint64_t hash = Hash::of((uint64_t)key.site << 32 | key.level, Hash::add(key.age_range, p2i(key.path.text)));
     uint32_t id = index.find(hash, [&](uint32_t other) {
       const Group& group = groups[other];
-      return group.site == key.site && group.level == key.level && group.age_range == key.age_range && group.path == key.path;
+      return group.site == key.site && group.level == key.level && group.age_range == key.age_range &&
+             group.path.text == key.path.text && group.path.objects == key.path.objects;
     });
     if (id == Index::none && (id = index.add(hash, groups, key)) == Index::none) {
       return false;

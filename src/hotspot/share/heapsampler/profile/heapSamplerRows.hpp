@@ -21,7 +21,7 @@ public:
     uint64_t object_bytes;
     uint64_t rate;
     int64_t age_millis; // negative in the row of a site's history
-    const char* path;   // may be null
+    Paths::Path path;
   };
 
   class Reader {

@@ -1,16 +1,21 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include "classfile/classLoaderDataGraph.inline.hpp"
 #include "gc/shared/collectedHeap.hpp"
 #include "heapsampler/profile/heapSamplerStatus.hpp"
+#include "heapsampler/tables/heapSamplerOrigins.hpp"
 #include "heapsampler/utilities/heapSamplerBlocking.hpp"
 #include "heapsampler/utilities/heapSamplerText.hpp"
 #include "memory/universe.hpp"
 #include "runtime/abstract_vm_version.hpp"
+#include "runtime/threads.hpp"
 #include "services/memoryUsage.hpp"
 #ifdef LINUX
 #include "os_linux.hpp"
 #include "osContainer_linux.hpp"
+
+#include <sys/mman.h>
 #endif
 
 void HeapSampler::Status::add(const char* key, const char* format, ...) {
@@ -45,6 +50,9 @@ void HeapSampler::Status::add_recording(const Recording& recording, const Record
     add_number("only_thread", options.only_thread);
   }
   add_number("samples", counts.taken);
+  Buffer pace;
+  summary.pace.for_each_until(summary.stop_nanos, [&](uint64_t samples) { pace.print(" " UINT64_FORMAT, samples); });
+  add("samples_over_time", "each " JLONG_FORMAT " ns%s", summary.pace.stretch_nanos(), pace.text());
   add_number("live_samples", counts.live());
   add_number("collected_samples", counts.collected);
   add_number("dropped_samples", counts.dropped);
@@ -56,16 +64,39 @@ void HeapSampler::Status::add_recording(const Recording& recording, const Record
   } else {
     add("last_whole_heap_collection", "none");
   }
+  add_number("heap_used_at_start", summary.heap_used_at_start);
   add("memory_limit_reached", "%s", BOOL_TO_STR(summary.reached_limit));
 }
 
-static size_t resident_size() {
+#ifdef LINUX
+static size_t resident_bytes_in(uintptr_t start, size_t size) {
+  unsigned char pages[16 * K];
+  const size_t page_size = os::vm_page_size();
+  size_t resident = 0;
+  for (size_t done = 0; done < size; done += sizeof(pages) * page_size) {
+    const size_t count = MIN2(sizeof(pages), (size - done) / page_size);
+    if (::mincore((void*)(start + done), count * page_size, pages) == 0) {
+      for (size_t i = 0; i < count; i++) {
+        resident += pages[i] & 1;
+      }
+    }
+  }
+  return resident * page_size;
+}
+#endif
+
+void HeapSampler::Status::add_resident_sizes(uintptr_t heap_start, size_t heap_size) {
 #ifdef LINUX
   // os::rss() has the kernel walk every page table, which takes long in a large process.
   os::Linux::meminfo_t memory;
-  return os::Linux::query_process_memory_info(&memory) ? memory.vmrss * K : 0;
+  const bool is_known = os::Linux::query_process_memory_info(&memory);
+  add_number("resident_size", is_known ? memory.vmrss * K : 0);
+  // Linux leaves reserved huge pages out of the resident size. ZGC's heap is shared memory, in a vast range of addresses.
+  const bool has_reserved_pages = UseLargePages && !UseTransparentHugePages;
+  add_number("heap_resident", !is_known || has_reserved_pages ? 0 :
+                              UseZGC ? MAX2<ssize_t>(memory.rssshmem, 0) * K : resident_bytes_in(heap_start, heap_size));
 #else
-  return os::rss();
+  add_number("resident_size", os::rss());
 #endif
 }
 
@@ -77,9 +108,19 @@ void HeapSampler::Status::add_process() {
   add_number("heap_used", heap.used());
   add_number("heap_committed", heap.committed());
   add_number("heap_max", Universe::heap()->max_capacity());
+  add_number("java_threads", Threads::number_of_threads());
+  add_number("loaded_classes", ClassLoaderDataGraph::num_instance_classes());
+  if (const char* const main_class = Origins::main_class()) {
+    Buffer name;
+    Text::append_class(name, main_class);
+    add("main_class", "%s", name.text());
+  }
+  uintptr_t heap_start;
+  size_t heap_size;
+  Collector::address_range(heap_start, heap_size);
   jlong limit = 0;
   Blocking::run([&] {
-    add_number("resident_size", resident_size());
+    add_resident_sizes(heap_start, heap_size);
     LINUX_ONLY(limit = OSContainer::is_containerized() ? OSContainer::memory_limit_in_bytes() : 0;)
   });
   if (limit > 0) {

@@ -12,6 +12,7 @@ class HeapSampler::Status : public StackObj {
   Buffer _facts; // each ends with a zero byte
 
   void add_time(const char* key, jlong millis);
+  void add_resident_sizes(uintptr_t heap_start, size_t heap_size);
 
 public:
   void add(const char* key, const char* format, ...) ATTRIBUTE_PRINTF(3, 4);

@@ -38,9 +38,13 @@ const Options::Definition Options::definitions[] = {
   {"exitgc", Type::boolean, at_start, offsetof(Options, exit_gc), 0, 1, "true",
    "Collect before the profile at exit; with interval, the default is false"},
   {"interval", Type::duration, at_start, offsetof(Options, interval_nanos), 10 * millisecond, longest, nullptr,
-   "Also write the file this often, with no collection"},
+   "Also write the file this often"},
   {"keep", Type::number, at_start, offsetof(Options, keep), 1, 10000, "100",
    "How many of the files written at intervals to keep"},
+  {"autogc", Type::boolean, at_start, offsetof(Options, auto_gc), 0, 1, "false",
+   "Ask for a concurrent cycle when unexamined memory has grown, within 1% of CPU; with interval, the default is true"},
+  {"checkpoints", Type::boolean, at_start, offsetof(Options, checkpoints), 0, 1, "false",
+   "Collect and write a profile at growing gaps, for up to a tenth of the time; not for a service"},
   {"gc", Type::boolean, dump, offsetof(Options, gc), 0, 1, "true",
    "Run a whole-heap collection first"},
   {"paths", Type::boolean, at_start | dump, offsetof(Options, paths), 0, 1, "false",
@@ -224,6 +228,9 @@ void Options::parse(Use use, const char* text, Error& error) {
   if (interval_nanos > 0 && !given[index_of("exitgc", use)]) {
     exit_gc = false;
   }
+  if (interval_nanos > 0 && !checkpoints && !given[index_of("autogc", use)]) {
+    auto_gc = true;
+  }
   if (!error.is_set()) {
     complete(use, error);
   }
@@ -238,7 +245,7 @@ void Options::complete(Use use, Error& error) {
     if (prints_profile()) {
       return error.set(Error::argument, "Option file can be - only in a dump.");
     }
-    if (!has_file() && (use == flag || interval_nanos > 0)) {
+    if (!has_file() && (use == flag || interval_nanos > 0 || checkpoints)) {
       strcpy(file, Files::default_pattern);
       has_default_file = true;
     }

@@ -42,6 +42,8 @@ public:
   bool threads = false;
   bool jit = false;
   bool exit_gc = false;
+  bool auto_gc = false;
+  bool checkpoints = false;
   bool gc = false;
   bool paths = false;
   bool has_default_file = false;

@@ -1,11 +1,14 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include "gc/shared/collectedHeap.hpp"
 #include "heapsampler/recording/heapSamplerRecording.inline.hpp"
 #include "heapsampler/recording/heapSamplerRegistry.hpp"
 #include "heapsampler/recording/heapSamplerSnapshot.hpp"
 #include "logging/log.hpp"
+#include "memory/universe.hpp"
 #include "runtime/javaThread.hpp"
+#include "services/memoryUsage.hpp"
 #if INCLUDE_JVMCI
 #include "jvmci/jvmci_globals.hpp"
 #endif
@@ -38,11 +41,14 @@ HeapSampler::Recording::Recording(const Options& options) :
   _start_nanos(_created_nanos),
   _stop_nanos(_created_nanos),
   _start_epoch(Collector::epoch()),
+  _heap_used_at_start(0),
   _lane_counts(),
   _sites(_names, _table_memory),
   _samples(_sites, _table_memory, options.rate, options.garbage_capacity),
   _first_distances(0),
-  _first_distance_sum(0) {}
+  _first_distance_sum(0) {
+  _samples.pace().start(_start_nanos);
+}
 
 HeapSampler::Recording::~Recording() {
   for (uint i = 0; i < _lane_count; i++) {
@@ -72,11 +78,14 @@ void HeapSampler::Recording::destroy(Recording* recording) {
 }
 
 void HeapSampler::Recording::start_clocks() {
+  const size_t heap_used = Universe::heap()->memory_usage().used();
   const FairLock::Locker locker(_lock);
   _has_started = true;
   _start_millis = os::javaTimeMillis();
   _start_nanos = os::javaTimeNanos();
   _start_epoch = Collector::epoch();
+  _heap_used_at_start = heap_used;
+  _samples.pace().start(_start_nanos);
 }
 
 void HeapSampler::Recording::set_state(State state) {
@@ -226,7 +235,9 @@ HeapSampler::Recording::Summary HeapSampler::Recording::summary_locked() {
   const Samples::Counts& counts = _samples.counts();
   const bool is_sampling = _has_started && _state < State::stopped;
   Summary summary = {_state, _start_millis, seconds * NANOSECS_PER_SEC + nanos, _start_nanos, is_sampling ? now : _stop_nanos, now,
-                     _sites.sites().length(), _table_memory.ran_short() || counts.was_thinned || counts.dropped > 0, counts, _lane_counts};
+                     _sites.sites().length(), _table_memory.ran_short() || counts.was_thinned || counts.dropped > 0, counts, _lane_counts,
+                     _samples.pace(), _heap_used_at_start};
+  summary.pace.reach(summary.stop_nanos);
   summary.lanes.distances += Atomic::load(&_first_distances);
   summary.lanes.distance_sum += Atomic::load(&_first_distance_sum);
   return summary;

@@ -6,6 +6,8 @@
 
 #include "gc/shared/suspendibleThreadSet.hpp"
 #include "heapsampler/profile/heapSamplerSeries.hpp"
+#include "heapsampler/recording/heapSamplerAutoGc.hpp"
+#include "heapsampler/recording/heapSamplerCheckpoints.hpp"
 #include "heapsampler/recording/heapSamplerOptions.hpp"
 #include "heapsampler/sampling/heapSamplerLane.hpp"
 #include "heapsampler/sampling/heapSamplerThreadFilter.hpp"
@@ -39,6 +41,8 @@ public:
     bool reached_limit;
     Samples::Counts samples;
     Lane::Counts lanes;
+    Pace pace;
+    size_t heap_used_at_start;
   };
 
 private:
@@ -58,6 +62,8 @@ private:
   Memory _cache_memory;
   Names _names;
   Series _series;
+  AutoGc _auto_gc;
+  Checkpoints _checkpoints;
   volatile bool _has_run_out_of_heap;
 
   // Guarded by Registry's lock.
@@ -72,6 +78,7 @@ private:
   jlong _start_nanos;
   jlong _stop_nanos;
   uint32_t _start_epoch;
+  size_t _heap_used_at_start;
   Lane::Counts _lane_counts;
   Sites _sites;
   Samples _samples;
@@ -103,6 +110,8 @@ public:
   Names& names() { return _names; }
   const Sites& sites() const { return _sites; }
   Series& series() { return _series; }
+  AutoGc& auto_gc() { return _auto_gc; }
+  Checkpoints& checkpoints() { return _checkpoints; }
   ThreadFilter& thread_filter() { return _thread_filter; }
 
   // True the first time.

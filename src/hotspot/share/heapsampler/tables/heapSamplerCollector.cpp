@@ -145,6 +145,10 @@ const char* HeapSampler::Collector::collect(bool at_exit) {
   return has_collected() ? nullptr : "the collector declined";
 }
 
+bool HeapSampler::Collector::collects_concurrently() {
+  return UseG1GC || UseZGC SHENANDOAHGC_ONLY(|| (UseShenandoahGC && strcmp(ShenandoahGCMode, "passive") != 0));
+}
+
 const char* HeapSampler::Collector::name() {
   return UseZGC ? "ZGC" : Universe::heap()->name();
 }

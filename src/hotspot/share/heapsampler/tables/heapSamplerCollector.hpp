@@ -54,6 +54,8 @@ public:
 
   // Runs a whole-heap collection and waits for it. Returns null, or else why none ran.
   static const char* collect(bool at_exit);
+  // Whether that runs beside the program, except at exit.
+  static bool collects_concurrently();
 
   static const char* name();
   // The addresses that objects can have.

@@ -3,6 +3,7 @@
 
 #include "classfile/classLoaderData.inline.hpp"
 #include "heapsampler/tables/heapSamplerNames.hpp"
+#include "heapsampler/tables/heapSamplerOrigins.hpp"
 #include "heapsampler/utilities/heapSamplerHash.hpp"
 #include "memory/resourceArea.hpp"
 #include "oops/instanceKlass.inline.hpp"
@@ -21,10 +22,13 @@ static uint64_t admission_hash(const Klass* klass, uint64_t member) {
   return HeapSampler::Hash::of(klass->name()->identity_hash(), member);
 }
 
+static bool is_jdk(const Klass* klass) {
+  return klass->class_loader_data()->is_boot_class_loader_data() || klass->class_loader_data()->is_platform_class_loader_data();
+}
+
 // The first two parts of a package's name, as in "com/acme", mostly say whose code it is.
 static uint32_t owner_of(const Method* method) {
-  const ClassLoaderData* const loader = method->method_holder()->class_loader_data();
-  if (loader->is_boot_class_loader_data() || loader->is_platform_class_loader_data() || method->is_hidden()) {
+  if (is_jdk(method->method_holder()) || method->is_hidden()) {
     return HeapSampler::Names::no_owner;
   }
   const Symbol* const name = method->klass_name();
@@ -71,7 +75,7 @@ uint32_t HeapSampler::Names::find(const Klass* klass) const {
 
 uint32_t HeapSampler::Names::add(Klass* klass) {
   ResourceMark rm;
-  const ClassName name = {klass, _strings.add(klass->signature_name()), add_source_file(klass)};
+  const ClassName name = {klass, _strings.add(klass->signature_name()), add_source_file(klass), ClassName::unknown};
   return name.signature == Index::none ? Index::none : _class_index.add(hash_of(klass), _classes, name);
 }
 
@@ -87,9 +91,14 @@ uint32_t HeapSampler::Names::add(Method* method) {
   if (klass == Index::none && (klass = add(holder)) == Index::none) {
     return Index::none;
   }
+  if (_classes[klass].origin == ClassName::unknown && !is_jdk(holder)) {
+    _classes[klass].origin = Origins::is_from_folder(holder) ? ClassName::folder : ClassName::other;
+    Origins::look_for_main_class();
+  }
   const MethodName name = {method, holder, method->orig_method_idnum(), _classes[klass].signature, add(method->name()),
                            add(method->signature()),
-                           holder->has_been_redefined() ? add_source_file(holder) : _classes[klass].source_file};
+                           holder->has_been_redefined() ? add_source_file(holder) : _classes[klass].source_file,
+                           _classes[klass].origin == ClassName::folder};
   if (name.name == Index::none || name.signature == Index::none) {
     return Index::none;
   }

@@ -48,6 +48,7 @@ public:
     uint32_t name;
     uint32_t signature;
     uint32_t source_file;  // Index::none if unknown
+    bool is_from_folder;   // see Origins
   };
 
   struct ThreadName {
@@ -60,6 +61,7 @@ private:
     Klass* klass; // null once unloaded
     uint32_t signature;
     uint32_t source_file; // as it was when the class was first seen
+    enum { unknown, folder, other } origin; // looked up with its first method
   };
 
   Mutex _lock;

@@ -7,6 +7,7 @@
 #include "heapsampler/sampling/heapSamplerStatistics.hpp"
 #include "heapsampler/tables/heapSamplerCollector.hpp"
 #include "heapsampler/tables/heapSamplerGarbage.hpp"
+#include "heapsampler/tables/heapSamplerPace.hpp"
 #include "heapsampler/tables/heapSamplerSampleList.hpp"
 #include "heapsampler/tables/heapSamplerSites.hpp"
 #include "heapsampler/tables/heapSamplerSweep.hpp"
@@ -48,6 +49,7 @@ private:
   const uint64_t _rate;
   Random _random;
   Counts _counts;
+  Pace _pace;
   SampleList _young; // those that a young collection could free
   SampleList _old;
   Garbage _garbage;
@@ -64,6 +66,7 @@ public:
   // right after its fields were written would stall the processor, so a batch takes two passes.
   void count(Sample& sample) {
     _sites.count_allocation(sample.site, Statistics::weight(sample.bytes(), _rate), sample.bytes());
+    _pace.count(sample.time);
     sample.id = ++_counts.taken;
     sample.level = 0;
     sample.was_seen_old = false;
@@ -83,6 +86,7 @@ public:
     return _young.visit(visit.young, f) || (!visit.young_only && _old.visit(visit.old, f));
   }
 
+  Pace& pace() { return _pace; }
   Sweep& sweep() { return _sweep; }
   Thinning& thinning() { return _thinning; }
   const Counts& counts() const { return _counts; }

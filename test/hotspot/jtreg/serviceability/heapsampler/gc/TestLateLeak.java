@@ -86,22 +86,11 @@ public class TestLateLeak {
         Rows leak = profile.rows().where(row -> row.number("bytes") > TEXT.length());
         Rows folded = leak.under(LEAK).where(row -> row.names().contains(FOLDED));
         Check.equal(2 * LEAKS, folded.sum(ALLOC_OBJECTS), "arrays with their caller, " + threads);
-      }
-    }
-  }
-
-  @Case
-  static void gapsAreMarked() {
-    try (Recording recording =
-        Recording.of("rate=0", () -> leakLate(TestLateLeak::leakThroughLibrary))) {
-      Rows leak = Allocate.rows(recording.peek(), 4096).where(row -> row.names().contains(FOLDED));
-      Check.equal(LEAKS, leak.sum(ALLOC_OBJECTS), "arrays");
-      for (Row row : leak.list()) {
-        Check.equal(
-            List.of(
-                "heapsampler.Allocate.array", FOLDED, "TestLateLeak.leakThroughLibrary", FOLDED),
-            row.names().subList(0, 4),
-            "frames");
+        for (Row row : folded.list()) {
+          List<String> names = row.names();
+          Check.equal(FOLDED, names.get(names.indexOf(LEAK) - 1), "the gap inside " + names);
+          Check.equal(FOLDED, names.getLast(), "the root");
+        }
       }
     }
   }
@@ -112,11 +101,12 @@ public class TestLateLeak {
       environment.start(0, 0);
       leakLate(TestLateLeak::leakThroughLibrary);
       environment.stop();
-      Traces leak =
-          environment.live().where(trace -> trace.size() == 4096 && trace.frames().size() < 5);
+      // Each leak but the first is made in a virtual thread, whose whole stack starts with "enter".
+      Traces leak = environment.live().where(trace -> trace.size() == 4096 && !trace.methodNames().contains("main") && !trace.methodNames().contains("enter"));
       Check.atLeast(1, leak.count(), "folded samples");
       for (Trace trace : leak.list()) {
-        Check.equal(List.of("array", "leakThroughLibrary"), trace.methodNames(), "frames");
+        Check.equal("array", trace.methodNames().getFirst(), "innermost frame");
+        Check.that(trace.methodNames().contains("leakThroughLibrary"), "no caller");
       }
     }
   }

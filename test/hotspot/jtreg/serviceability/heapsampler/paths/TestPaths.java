@@ -82,6 +82,9 @@ import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.util.stream.IntStream;
+import java.util.stream.Collectors;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedList;
@@ -174,6 +177,42 @@ public class TestPaths {
     Set<String> paths = pathsOf(leak);
     Check.equal(1, paths.size(), "paths in " + paths);
     return paths.iterator().next();
+  }
+
+  /** Returns the path to the arrays, with each element's number of objects in brackets. */
+  private static String countedPath(Runnable leak) {
+    Rows rows = Allocate.rows(profileOf(leak)).having(REACHABLE_SPACE);
+    Check.equal(1, rows.labels("path_objects").size(), "different counts");
+    String[] elements = rows.list().getFirst().label("path").split(" -> ", -1);
+    String[] counts = rows.list().getFirst().label("path_objects").split(" ", -1);
+    Check.equal(elements.length, counts.length, "counts");
+    return IntStream.range(0, counts.length).mapToObj(i -> elements[i] + "(" + counts[i] + ")").collect(Collectors.joining(" "));
+  }
+
+  @Case
+  static void objectsAreCountedAlongThePath() {
+    Check.equal(
+        "TestPaths.root(1) java.lang.Object[](7) TestPaths$Holder.held(7) java.lang.Object[](21)",
+        countedPath(() -> root = IntStream.range(0, 7).mapToObj(_ -> new Holder(new Object[] {array(), array(), array()})).toArray()));
+  }
+
+  @Case
+  static void copiesOfAClassShareTheirCounts() {
+    Runnable leak =
+        () -> {
+          Object[] classes = new Object[5];
+          for (int i = 0; i < classes.length; i++) {
+            Class<?> plugin = Loader.copyOf(Plugin.class);
+            try {
+              plugin.getField("state").set(null, new Object[] {array()});
+            } catch (ReflectiveOperationException e) {
+              throw new AssertionError(e);
+            }
+            classes[i] = plugin;
+          }
+          root = classes;
+        };
+    Check.equal("TestPaths.root(1) java.lang.Object[](5) TestPaths$Plugin.state(5) java.lang.Object[](5)", countedPath(leak));
   }
 
   @Case

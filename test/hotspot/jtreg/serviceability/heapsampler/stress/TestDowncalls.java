@@ -5,7 +5,7 @@
  * @test
  * @summary A stub at the address of a freed one is not taken for it
  * @comment The options free a stub as soon as it is unused, and no class or compiled method with it.
- * @requires vm.gc.Serial & jdk.foreign.linker != "UNSUPPORTED"
+ * @requires vm.gc.Serial
  * @library /serviceability/heapsampler/lib
  * @build heapsampler.* heapsampler.jvmti.Jni
  * @run main/othervm/native --enable-native-access=ALL-UNNAMED -Xmx64m -XX:+UseSerialGC -Xnoclassgc

@@ -1,64 +1,118 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+
 package org.heapsampler.analysis;
 
 import static org.heapsampler.api.SampleType.REACHABLE_SPACE;
 
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.heapsampler.api.Row;
 
-/** The reachable bytes of some rows, by the tenth of the recording in which they were born. */
+/**
+ * When the objects of a pile that are still alive were born, by one {@link Clock}.
+ *
+ * <p>No sample counts for more than a twentieth of the pile, or the last copy of a list's array
+ * would hide the pattern of its elements. Births count as random events even where every object was
+ * sampled, since programs are no more regular than that.
+ */
 final class Births {
-  static final int SLICES = 10;
+  private record Birth(double position, double bytes, double sampleBytes) {}
 
-  private final long[] bytes = new long[SLICES];
+  private final List<Birth> births;
+  private final double step;
 
-  Births(Checkpoint checkpoint, List<Row> rows) {
-    double sliceMillis = (double) checkpoint.windowMillis() / SLICES;
-    for (Row row : rows) {
-      int slice = (int) (checkpoint.birthMillis(row) / sliceMillis);
-      bytes[Math.max(0, Math.min(slice, SLICES - 1))] += row.value(REACHABLE_SPACE);
-    }
+  Births(Pile pile, Clock clock) {
+    double most = pile.bytes() / 20.0;
+    births =
+        pile.alive().stream()
+            .map(
+                row -> {
+                  double each = Math.max(row.objectBytes(), 1) * row.weight();
+                  double counted = Math.min(each, most);
+                  return new Birth(
+                      clock.position(pile.end().birthMillis(row)),
+                      row.value(REACHABLE_SPACE) * counted / each,
+                      counted);
+                })
+            .sorted(Comparator.comparingDouble(Birth::position))
+            .toList();
+    double bytes = births.stream().mapToDouble(Birth::bytes).sum();
+    step =
+        births.stream().mapToDouble(birth -> birth.bytes * birth.sampleBytes).sum()
+            / Math.max(bytes, 1);
   }
 
-  List<Long> bytes() {
+  /** Returns the births after the first position, up to and with the second. */
+  Estimate between(double from, double to) {
+    double bytes = 0;
+    double variance = 0;
+    for (Birth birth : births) {
+      if (birth.position > from && birth.position <= to) {
+        bytes += birth.bytes;
+        variance += birth.bytes * birth.sampleBytes;
+      }
+    }
+    return new Estimate(Math.round(bytes), variance, variance == 0 ? step : variance / bytes);
+  }
+
+  /** Returns the births in each third of the time from this position to the end. */
+  List<Estimate> thirds(double from) {
+    double third = (1 - from) / 3;
+    return List.of(
+        between(from, from + third), between(from + third, 1 - third), between(1 - third, 1));
+  }
+
+  /** Returns as how many equal samples the births would be just as certain. */
+  static double samples(Estimate births) {
+    return births.variance() == 0 ? 0 : births.value() / births.step();
+  }
+
+  /** Returns where the births after start-up begin, not counting a few strays. */
+  double onset() {
+    double strays = 0.03 * between(Clock.START_UP, 1).value();
+    for (Birth birth : births) {
+      if (birth.position > Clock.START_UP && (strays -= birth.bytes) < 0) {
+        return Math.nextDown(birth.position);
+      }
+    }
+    return 1;
+  }
+
+  /** Returns whether they have ceased, for longer than they ever paused since this position. */
+  boolean haveCeased(double from) {
+    for (double part : List.of(0.1, 0.2, 0.3)) {
+      double length = part * (1 - from);
+      Estimate since = between(1 - length, 1);
+      double expected = between(from, 1 - length).value() * part / (1 - part);
+      if (since.value() <= 0.15 * expected
+          && since.value() + since.margin() < 0.5 * expected
+          && 1.5 * longestPause(from, 1 - length) < length) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private double longestPause(double from, double to) {
+    double[] positions =
+        births.stream().mapToDouble(Birth::position).filter(at -> at > from && at <= to).toArray();
+    return IntStream.range(1, positions.length)
+        .mapToDouble(i -> positions[i] - positions[i - 1])
+        .max()
+        .orElse(0);
+  }
+
+  /** Returns the true bytes that were born in each tenth of the recording's time. */
+  static List<Long> byTenth(Pile pile) {
+    long[] bytes = new long[10];
+    Clock clock = Clock.ofTime(pile.end().windowMillis());
+    for (Row row : pile.alive()) {
+      bytes[Math.min((int) (10 * clock.position(pile.end().birthMillis(row))), 9)] +=
+          row.value(REACHABLE_SPACE);
+    }
     return Arrays.stream(bytes).boxed().toList();
-  }
-
-  /** Returns the number of different ages: the slices in which something was born. */
-  int ages() {
-    return (int) Arrays.stream(bytes).filter(born -> born > 0).count();
-  }
-
-  int firstSlice() {
-    int first = 0;
-    while (first < SLICES - 1 && bytes[first] == 0) {
-      first++;
-    }
-    return first;
-  }
-
-  /**
-   * Returns whether the last three slices add at a fair part of the pace so far. Warm-up, and a
-   * cache that nears its size, tail off. The first slice is start-up and sets no pace.
-   */
-  boolean keepComing() {
-    double recentPace = mean(SLICES - 3, SLICES);
-    return recentPace > 0 && recentPace >= 0.4 * mean(Math.max(firstSlice(), 1), SLICES);
-  }
-
-  /**
-   * Returns whether the early births are about as well kept as those of the middle. A cache that
-   * evicts keeps fewer of each earlier slice. The last slices are left out, since objects that are
-   * merely still in use may crowd them.
-   */
-  boolean earlyOnesStay() {
-    double middle = mean(4, 7);
-    return ages() >= 6 && mean(1, 4) >= 0.5 * middle && middle >= 0.15 * mean(1, SLICES);
-  }
-
-  private double mean(int fromSlice, int toSlice) {
-    return Arrays.stream(bytes, fromSlice, toSlice).average().orElse(0);
   }
 }

@@ -78,7 +78,7 @@ public record Diff(Entry total, List<Entry> entries, Optional<Operations> operat
             ? tallyScaled(from, to, type, grouping, operations.get())
             : tally(from, to, type, grouping);
     boolean mayBeEdited = from.stream().anyMatch(old -> sameRecording(old, to).isEmpty());
-    if (mayBeEdited && (grouping == Grouping.CALLER || grouping == Grouping.LINE)) {
+    if (mayBeEdited && grouping.namesLines()) {
       tallies = joinMovedLines(tallies);
     }
 

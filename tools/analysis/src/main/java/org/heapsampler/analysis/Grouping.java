@@ -9,7 +9,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.heapsampler.api.Frame;
 import org.heapsampler.api.Profile;
 import org.heapsampler.api.Row;
@@ -30,6 +29,8 @@ public enum Grouping {
   PACKAGE,
   /** The innermost line outside the JDK, or the innermost line if all are inside. */
   CALLER,
+  /** The innermost line of the {@link Application}, or the {@link #CALLER} if a stack has none. */
+  APP,
   /** The name of the thread that allocated. */
   THREAD,
   /** The field that keeps the objects alive. */
@@ -52,13 +53,14 @@ public enum Grouping {
   /** Returns what names the group of each of this profile's rows. */
   Function<Row, String> namer(Profile profile) {
     return switch (this) {
-      case METHOD -> byFrame(profile, false, Frame::method);
-      case LINE -> byFrame(profile, false, Frame::toString);
+      case METHOD -> Places.innermost(profile).namer(Frame::method);
+      case LINE -> Places.innermost(profile).namer(Frame::toString);
       case CLASS -> Rows::className;
-      case PACKAGE -> byFrame(profile, true, Grouping::packageOf);
-      case CALLER -> byFrame(profile, true, Frame::toString);
+      case PACKAGE -> Places.callers(profile).namer(Grouping::packageOf);
+      case CALLER -> Places.callers(profile).namer(Frame::toString);
+      case APP -> Places.of(profile, Application.of(profile)).namer(Frame::toString);
       case THREAD -> row -> row.thread().orElse("[unknown thread]");
-      case HOLDER -> new Holders(profile)::holderOf;
+      case HOLDER -> new Holders(profile, Application.of(profile), List.of())::holderOf;
     };
   }
 
@@ -82,35 +84,8 @@ public enum Grouping {
     return frame.isMarker() ? frame.method() : Names.packageOf(frame.method());
   }
 
-  /** Works on frame indices, so that each frame is examined once however many stacks have it. */
-  private static Function<Row, String> byFrame(
-      Profile profile, boolean skipJdk, Function<Frame, String> name) {
-    List<Frame> frames = profile.frames();
-    String[] names = new String[frames.size()];
-    boolean[] skipped = new boolean[frames.size()];
-    for (int i = 0; i < skipped.length; i++) {
-      skipped[i] = frames.get(i).isMarker() || (skipJdk && Names.isJdk(frames.get(i).method()));
-    }
-    return row -> {
-      int level = 0;
-      while (level < row.depth() && skipped[row.frameIndex(level)]) {
-        level++;
-      }
-      int index = row.frameIndex(level < row.depth() ? level : innermostMethod(row));
-      if (names[index] == null) {
-        names[index] = name.apply(frames.get(index));
-      }
-      return names[index];
-    };
-  }
-
-  /** Returns its level. A marker names a group only if the stack has nothing else. */
-  private static int innermostMethod(Row row) {
-    List<Frame> stack = row.stack();
-    return IntStream.range(0, stack.size())
-        .filter(level -> !stack.get(level).isMarker())
-        .findFirst()
-        .orElse(0);
+  boolean namesLines() {
+    return this == LINE || this == CALLER || this == APP;
   }
 
   @Override

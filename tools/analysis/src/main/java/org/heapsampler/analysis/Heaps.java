@@ -29,16 +29,7 @@ public final class Heaps {
    * Returns the profile, marked to be added to those of other recordings whatever process it names.
    */
   public static Profile separate(Profile profile) {
-    List<String> comments = new ArrayList<>(profile.comments());
-    comments.add(SEPARATE + ": true");
-    return new Profile(
-        profile.types(),
-        profile.frames(),
-        profile.rows(),
-        profile.rate(),
-        profile.time(),
-        profile.duration(),
-        comments);
+    return profile.withComment(SEPARATE, "true");
   }
 
   /** Returns whole sentences about the profiles that a sum leaves out; usually none. */

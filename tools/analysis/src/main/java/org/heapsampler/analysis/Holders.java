@@ -1,16 +1,13 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+
 package org.heapsampler.analysis;
 
-import static org.heapsampler.api.SampleType.INUSE_OBJECTS;
-import static org.heapsampler.api.SampleType.REACHABLE_SPACE;
-
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.heapsampler.api.Profile;
 import org.heapsampler.api.Row;
 
@@ -19,136 +16,126 @@ import org.heapsampler.api.Row;
  * collection in which the objects pile up.
  *
  * <p>A path may lead through several collections: {@code Registry.services}, then {@code
- * Bus.listeners}, then {@code Listener.history}. The innermost is taken, unless the samples show
- * that there are many of its kind: then it is the listeners that pile up, not their histories.
+ * Bus.listeners}, then {@code Listener.history}. The innermost is taken, unless it has many {@link
+ * Owners}: then it is the listeners that pile up, not their histories.
  */
 final class Holders {
-  private static final String ARROW = " -> ";
-  private static final String THREAD_LOCAL = "[thread-local ";
-  private static final int MANY_SAMPLES = 3;
-  private static final int MANY_OBJECTS = 50;
-  private static final List<String> COLLECTION_LIBRARIES =
-      List.of(
-          "java.util.",
-          "java.lang.ThreadLocal$",
-          "com.github.benmanes.caffeine.",
-          "com.google.common.",
-          "it.unimi.dsi.fastutil.",
-          "kotlin.collections.",
-          "org.apache.commons.collections",
-          "org.eclipse.collections.",
-          "scala.collection.");
-  private static final Set<String> CHAIN_FIELDS =
-      Set.of("next", "prev", "previous", "left", "right", "parent");
-  private static final List<String> WEAKER_LINKS = List.of("[soft reference]", "[finalizer]");
+  private static final List<String> WEAKER_LINKS = List.of(HeapPath.SOFT_REFERENCE, "[finalizer]");
+  private static final String SHUTDOWN_HOOKS = "java.lang.ApplicationShutdownHooks.hooks";
+  private static final Set<String> TASK_QUEUES =
+      Set.of("java.util.concurrent.ThreadPoolExecutor.workQueue", "java.util.TimerThread.queue");
 
-  private final Map<String, List<Row>> rowsByPath;
-  private final Map<String, String> holderByPath = new HashMap<>();
+  /**
+   * The holder on one path.
+   *
+   * @param index of its element
+   * @param piling what there are more and more of, where that is the thing to fix: "threads"
+   */
+  record Choice(String name, HeapPath path, int index, Optional<String> piling) {}
 
-  Holders(Profile profile) {
-    List<Row> traced = profile.rows().stream().filter(row -> row.path().isPresent()).toList();
-    rowsByPath = Rows.groupBy(traced, row -> row.path().orElseThrow());
+  private final Application application;
+  private final Owners owners;
+  private final Map<String, Choice> choiceByPath = new HashMap<>();
+
+  /** Takes the recording's earlier profiles that have paths, oldest first. */
+  Holders(Profile profile, Application application, List<Profile> earlier) {
+    this.application = application;
+    this.owners = new Owners(profile, earlier);
   }
 
   static boolean hasPaths(Profile profile) {
     return profile.comment("paths").isPresent();
   }
 
-  /** Splits a path into its root and links. A thread's name, in quotes, may itself hold arrows. */
-  static List<String> elements(String path) {
-    List<String> elements = new ArrayList<>();
-    int start = 0;
-    int arrow = path.indexOf(ARROW, path.startsWith("[thread") ? path.lastIndexOf('"') : 0);
-    for (; arrow >= 0; arrow = path.indexOf(ARROW, start)) {
-      elements.add(path.substring(start, arrow));
-      start = arrow + ARROW.length();
-    }
-    elements.add(path.substring(start));
-    return elements;
-  }
-
   String holderOf(Row row) {
+    return choiceFor(row).map(Choice::name).orElse("[no path]");
+  }
+
+  Optional<Choice> choiceFor(Row row) {
     return row.path()
-        .map(path -> holderByPath.computeIfAbsent(path, this::pick))
-        .orElse("[no path]");
+        .map(text -> choiceByPath.computeIfAbsent(text, unused -> choose(HeapPath.of(row))));
   }
 
-  private String pick(String path) {
-    List<String> elements = elements(path);
-    String holder = fieldOf(elements.get(holderIndex(elements)));
-    return WEAKER_LINKS.stream()
-        .filter(elements::contains)
-        .findFirst()
-        .map(link -> holder + " " + link)
-        .orElse(holder);
-  }
-
-  private int holderIndex(List<String> path) {
-    List<Integer> fields =
-        IntStream.range(0, path.size()).filter(i -> !isStructure(path, i)).boxed().toList();
-    List<Integer> ours = fields.stream().filter(i -> isApplication(path.get(i))).toList();
-    if (ours.isEmpty()) {
-      return fields.stream().filter(i -> ownsCollection(path, i)).findFirst().orElse(0);
+  private Choice choose(HeapPath path) {
+    int innermost = innermostField(path);
+    int owner = innermost;
+    while (owner > 0 && owners.areMany(path, owner)) {
+      owner = ownerOfCollectionAround(path, owner);
     }
-    // Of the application's fields between two collections, the last is the nearest to the second.
-    int choice = ours.get(ours.size() - 1);
-    for (int i = ours.size() - 2; i >= 0; i--) {
-      int outer = ours.get(i);
-      if (IntStream.range(outer, choice).anyMatch(link -> ownsCollection(path, link))) {
-        if (!hasManyOwners(path, choice)) {
-          break;
-        }
-        choice = outer;
+    int index = nameable(path, owner);
+    boolean areThreads = path.isThread(index) && owners.areMany(path, index);
+    String name = areThreads ? path.kind(index) : path.field(index);
+    String weakness =
+        WEAKER_LINKS.stream()
+            .filter(path.elements()::contains)
+            .findFirst()
+            .map(link -> " " + link)
+            .orElse("");
+    return new Choice(
+        name + weakness,
+        path,
+        index,
+        areThreads ? Optional.of("threads") : piling(path, owner, innermost));
+  }
+
+  /** The JDK's own links at the end, as from a string to its bytes, belong to the field before. */
+  private static int innermostField(HeapPath path) {
+    int field = path.length() - 1;
+    while (field > 0 && (path.isStructure(field) || isInsideValue(path, field))) {
+      field--;
+    }
+    return field;
+  }
+
+  private static boolean isInsideValue(HeapPath path, int index) {
+    String link = path.field(index);
+    return (link.startsWith("[") || Names.isJdk(link))
+        && !path.isThreadLocal(index)
+        && !path.ownsStructure(index);
+  }
+
+  /** Gives the root if no collection is around the field. */
+  private static int ownerOfCollectionAround(HeapPath path, int field) {
+    int owner = field - 1;
+    while (owner > 0 && !(path.ownsStructure(owner) && path.forksBetween(owner, field))) {
+      owner--;
+    }
+    return owner;
+  }
+
+  /**
+   * A library's collection is best known by the application's field that leads to that one
+   * collection, and a pool's by its queue.
+   */
+  private int nameable(HeapPath path, int owner) {
+    for (int field = owner; field >= 0 && !path.forksBetween(field, owner); field--) {
+      if (!path.isStructure(field) && application.has(path.field(field))) {
+        return field;
+      }
+      if (path.isThreadLocal(field)) {
+        return owner;
       }
     }
-    return choice;
-  }
-
-  /** Looks at what the field refers to, up to the next fork: one owner has just one of each. */
-  private boolean hasManyOwners(List<String> path, int field) {
-    for (int end = field + 1; end <= path.size() && !isFork(path.get(end - 1)); end++) {
-      if (areMany(rowsByPath.getOrDefault(String.join(ARROW, path.subList(0, end)), List.of()))) {
-        return true;
+    for (int link = owner + 1; link < path.length() && path.isStructure(link); link++) {
+      if (TASK_QUEUES.contains(path.field(link))) {
+        return link;
       }
     }
-    String name = path.get(field);
-    List<Row> owners =
-        rowsByPath.getOrDefault(String.join(ARROW, path.subList(0, field)), List.of());
-    return areMany(
-        owners.stream().filter(row -> name.startsWith(Rows.className(row) + ".")).toList());
+    return owner;
   }
 
-  /** One sample may do: a lone object is unlikely to be sampled with a weight this high. */
-  private static boolean areMany(List<Row> rows) {
-    return Rows.samples(rows, REACHABLE_SPACE) >= MANY_SAMPLES
-        || Rows.sum(rows, INUSE_OBJECTS) >= MANY_OBJECTS;
-  }
-
-  private static boolean ownsCollection(List<String> path, int index) {
-    return index + 1 < path.size() && !isStructure(path, index) && isStructure(path, index + 1);
-  }
-
-  private static boolean isApplication(String element) {
-    String field = fieldOf(element);
-    return !field.startsWith("[") && !Names.isJdk(field);
-  }
-
-  /** A thread-local's value is as good as held by the static field that has its key. */
-  private static String fieldOf(String element) {
-    return element.startsWith(THREAD_LOCAL) && element.endsWith("]")
-        ? element.substring(THREAD_LOCAL.length(), element.length() - 1)
-        : element;
-  }
-
-  private static boolean isStructure(List<String> path, int index) {
-    String link = path.get(index);
-    return index > 0 && (isFork(link) || Names.startsWithAny(link, COLLECTION_LIBRARIES));
-  }
-
-  /** Returns whether one such link leads to many objects, as an array or a linked list does. */
-  private static boolean isFork(String link) {
-    return link.endsWith("[]")
-        || link.contains("|")
-        || CHAIN_FIELDS.contains(link.substring(link.lastIndexOf('.') + 1));
+  private static Optional<String> piling(HeapPath path, int owner, int innermost) {
+    if (path.field(owner).equals(SHUTDOWN_HOOKS)) {
+      return Optional.of("shutdown hooks");
+    }
+    for (int link = owner + 1; link <= innermost; link++) {
+      if (path.entersClasses(link)) {
+        return Optional.of("class loaders");
+      }
+      if (path.field(link).startsWith("java.lang.Thread.")) {
+        return Optional.of("threads");
+      }
+    }
+    return Optional.empty();
   }
 }

@@ -54,7 +54,8 @@ public final class Json {
   /** Returns one leak suspect. */
   public static JsonObject of(Suspect suspect) {
     JsonObject json = estimate(suspect.site(), suspect.reachable());
-    json.addProperty("confidence", suspect.strong() ? "likely" : "possible");
+    json.addProperty("confidence", suspect.confidence().toString());
+    json.add("sites", array(suspect.sites(), Integer.MAX_VALUE, Json::of));
     json.add("classes", strings(suspect.classes()));
     json.add("evidence", strings(suspect.evidence()));
     json.addProperty("ages", suspect.ages());
@@ -68,6 +69,13 @@ public final class Json {
               json.add("path", strings(holder.path()));
             });
     suspect.pid().ifPresent(pid -> json.addProperty("pid", pid));
+    return json;
+  }
+
+  static JsonObject of(Suspect.Site site) {
+    JsonObject json = new JsonObject();
+    json.addProperty("name", site.name());
+    json.addProperty("value", site.bytes());
     return json;
   }
 

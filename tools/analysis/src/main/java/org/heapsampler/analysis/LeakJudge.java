@@ -1,168 +1,212 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+
 package org.heapsampler.analysis;
 
-import static org.heapsampler.api.SampleType.ALLOC_SPACE;
-import static org.heapsampler.api.SampleType.INUSE_SPACE;
 import static org.heapsampler.api.SampleType.REACHABLE_SPACE;
-import static org.heapsampler.api.SampleType.RECENT_SPACE;
-import static org.heapsampler.api.SampleType.SURVIVED_SPACE;
 
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.heapsampler.api.Row;
 
-/** Weighs the evidence that the objects of one class from one site accumulate. */
+/**
+ * Decides whether a pile keeps growing.
+ *
+ * <p>It first asks whether the pile's objects die. If hardly any do, their ages are the history of
+ * its growth ({@link AgePattern}). If they do, only its size from checkpoint to checkpoint can tell
+ * ({@link Trend}). It asks by the time of day, and then by the other {@link Clock}s, since growth
+ * that stops for lack of requests or of room is no sign of innocence.
+ */
 final class LeakJudge {
-  /** The fewest samples whose ages can show a pattern. */
-  static final int LEAST_SAMPLES = 8;
-
   private static final long LEAST_BYTES = 16 * 1024;
-  private static final long LEAST_ARRAY_BYTES = 1024 * 1024;
 
-  /** One reason for suspicion. A strong one is enough to act on. */
-  record Evidence(boolean strong, String text) {}
+  private final Series series;
+  private final Checkpoint end;
+  private final Clock time;
+  private final Clock work;
+  private final Optional<Clock> untilFull;
 
-  private final List<Checkpoint> series;
-  private final Checkpoint last;
-  private final Checkpoint.Source source;
-  private final List<Row> reachable;
-  private final long bytes;
-  private final Births births;
-
-  LeakJudge(List<Checkpoint> series, Checkpoint.Source source) {
+  /** Takes the checkpoints up to the one at which the piles are judged. */
+  LeakJudge(Series series, List<Checkpoint> checkpoints) {
     this.series = series;
-    this.last = series.get(series.size() - 1);
-    this.source = source;
-    this.reachable = last.reachable(source);
-    this.bytes = Rows.sum(reachable, REACHABLE_SPACE);
-    this.births = new Births(last, reachable);
+    this.end = Series.last(checkpoints);
+    this.time = Clock.ofTime(end.windowMillis());
+    this.work = Clock.ofWork(series.work(), end.windowMillis());
+    this.untilFull =
+        HeapUse.of(end.profile(), series).isFull()
+            ? Optional.of(Clock.ofWork(series.work(), HeapUse.filledAtMillis(checkpoints)))
+            : Optional.empty();
   }
 
-  /** Returns nothing for an innocent source. */
-  List<Evidence> evidence() {
-    List<Evidence> found = new ArrayList<>();
-    if (bytes >= LEAST_BYTES) {
-      growth().ifPresent(found::add);
-      if (!found.isEmpty() || !seriesShowsNoGrowth()) {
-        ages().or(this::outgrownCopies).ifPresent(found::add);
+  /**
+   * Returns whether a pile is too small to be cleared or convicted alone, and may be part of one.
+   */
+  boolean isFragment(Pile pile) {
+    boolean isSmall =
+        pile.bytes() < LEAST_BYTES
+            || Rows.samples(pile.alive(), REACHABLE_SPACE) < AgePattern.ENOUGH_SAMPLES;
+    return isSmall
+        && pile.mostDied() <= pile.bytes() / 4
+        && pile.alive().stream().allMatch(row -> row.weight() > 1.2 || pile.bytes() < LEAST_BYTES);
+  }
+
+  /** Returns nothing for a pile that is innocent, or too small to tell. */
+  Optional<Finding> judge(Pile pile) {
+    if (pile.bytes() < LEAST_BYTES) {
+      return Optional.empty();
+    }
+    Optional<Finding> finding = by(time, pile);
+    if (!isStrong(finding)) {
+      Optional<Finding> byWork = byWork(pile);
+      finding = isStrong(byWork) || finding.isEmpty() ? byWork : finding;
+    }
+    if (untilFull.isPresent() && pile.bytes() >= end.bytes() / 10) {
+      Optional<Finding> filling = isStrong(finding) ? finding : by(untilFull.get(), pile);
+      if (filling.isPresent()) {
+        return Optional.of(filling.get().with(true, "it grew until the heap was full"));
+      }
+      if (finding.isEmpty() && pile.bytes() >= HeapUse.of(end.profile(), series).max() / 3) {
+        return Finding.of(false, "the heap is full, and this is over a third of it");
       }
     }
-    return found;
+    return finding
+        .flatMap(found -> inViewOfWhatFollowed(pile, found))
+        .map(found -> inViewOfStacks(pile, found));
   }
 
-  private Optional<Evidence> growth() {
-    Trend trend = Trend.of(series, source);
-    if (trend.rises() < 2) {
+  private static boolean isStrong(Optional<Finding> finding) {
+    return finding.filter(Finding::isStrong).isPresent();
+  }
+
+  private Optional<Finding> byWork(Pile pile) {
+    boolean allocationFell = work.position(end.windowMillis() * 9 / 10) > 0.95;
+    if (!allocationFell) {
+      return by(work, pile);
+    }
+    // A service that has started and waits for its first request has the same shape.
+    return isOneOff(pile)
+        ? Optional.empty()
+        : by(work, pile)
+            .map(
+                found ->
+                    found.with(
+                        false, "it stopped growing only when the program's allocation fell"));
+  }
+
+  private static Optional<Finding> by(Clock clock, Pile pile) {
+    Births births = new Births(pile, clock);
+    Trend trend = new Trend(pile, clock);
+    AgePattern ages = new AgePattern(births);
+    Optional<Finding> finding;
+    if (isLasting(pile, clock, trend)) {
+      finding =
+          ages.ofLastingObjects()
+              .flatMap(found -> Finding.both(trend.growth(), Optional.of(found)));
+    } else if (trend.isKnown()) {
+      // A leak may share its line with a cache whose noise hides it from the trend.
+      double expected = births.thirds(Clock.START_UP).get(0).value() / 0.3;
+      boolean seriesDenies =
+          trend.mostGrowth().orElse(0) < 0.5 * expected
+              || (trend.hasGrownLately() && trend.climb().isEmpty() && trend.hasLevelledOff());
+      Optional<Finding> old =
+          seriesDenies
+              ? Optional.empty()
+              : ages.ofOldObjects(trend.hasGrownLately())
+                  .map(
+                      found ->
+                          new Finding(found.isStrong() && trend.hasGrownLately(), found.reasons()));
+      finding = Finding.both(trend.climb(), old);
+    } else {
+      finding = ages.ofOldObjects(false);
+    }
+    return isStrong(finding)
+        ? finding
+        : GrowingArrays.in(pile, clock, trend)
+            .filter(Finding::isStrong)
+            .or(() -> finding)
+            .or(() -> GrowingArrays.in(pile, clock, trend));
+  }
+
+  /** Returns whether hardly any of its objects die. */
+  private static boolean isLasting(Pile pile, Clock clock, Trend trend) {
+    if (!trend.isKnown()) {
+      return pile.historyShowsFewDeaths();
+    }
+    List<Row> added =
+        pile.alive().stream()
+            .filter(row -> clock.position(pile.end().birthMillis(row)) > Clock.START_UP)
+            .toList();
+    // If no checkpoint has met its objects, none could see them die.
+    boolean wasSeen = Series.last(pile.earlier()).bytes() >= pile.bytes() / 4;
+    return pile.mostDied() <= 0.1 * Rows.sum(added, REACHABLE_SPACE)
+        && (wasSeen || pile.historyShowsFewDeaths());
+  }
+
+  /** What has survived since the last whole-heap collection is the most that it can have added. */
+  private Optional<Finding> inViewOfWhatFollowed(Pile pile, Finding finding) {
+    if (series.unexaminedMillis() < end.windowMillis() / 6 || pile.latest().isEmpty()) {
+      return Optional.of(finding);
+    }
+    long since = Rows.unexamined(pile.latest());
+    double workBefore = series.work().until(end.millis());
+    double workSince = series.work().until(Long.MAX_VALUE) - workBefore;
+    double expected =
+        pile.bytes()
+            * Math.min(
+                workSince / Math.max(workBefore, 1),
+                (double) series.unexaminedMillis() / end.windowMillis());
+    if (since + 4 * series.followRate() < 0.2 * expected
+        && pile.alive().stream().noneMatch(row -> row.objectBytes() > pile.bytes() / 4)) {
       return Optional.empty();
     }
-    boolean stillGrowing =
-        isFewArrays() ? wasCopiedLately() : !trend.hasLevelledOff(series, source);
-    // A working set that is replaced whole between checkpoints rises a few times by chance.
-    long previous = series.get(series.size() - 2).millis();
-    boolean keepsOldObjects = reachable.stream().anyMatch(row -> last.birthMillis(row) < previous);
-    long start = Rows.sum(trend.start().all(source), REACHABLE_SPACE);
-    boolean beyondChance = trend.rises() >= 4 || (trend.rises() == 3 && bytes >= 2 * start);
-    if (!stillGrowing || !(keepsOldObjects || beyondChance)) {
-      return Optional.empty();
-    }
-    String text =
-        "grew from %s to %s in %s, in %d rises with no fall"
-            .formatted(
-                Units.bytes(start),
-                Units.bytes(bytes),
-                Units.millis(last.millis() - trend.start().millis()),
-                trend.rises());
-    return Optional.of(new Evidence(trend.rises() >= 3, text));
+    String reason =
+        "up to %s more has come in the %s since the last whole-heap collection"
+            .formatted(Units.bytes(since), Units.millis(series.unexaminedMillis()));
+    return Optional.of(finding.with(finding.isStrong() && !series.isMostlyUnexamined(), reason));
   }
 
-  /**
-   * A series overrules the ages if it shows that the later births only replaced what died. Growth
-   * that is merely too small to prove does not.
-   */
-  private boolean seriesShowsNoGrowth() {
-    Checkpoint middle = Checkpoint.nearest(series, last.windowMillis() / 2);
-    if (middle.millis() > 0.75 * last.windowMillis()) {
-      return false;
-    }
-    List<Row> bornSince = bornAfter(middle.millis());
-    Estimate growth = last.growthSince(middle, source);
-    return growth.value() <= Math.min(growth.margin(), Rows.sum(bornSince, REACHABLE_SPACE) / 2);
+  private static Finding inViewOfStacks(Pile pile, Finding finding) {
+    return finding.isStrong() && isOneOff(pile)
+        ? finding.with(
+            false,
+            "but nearly every sample has a stack of its own, as in start-up or one large job")
+        : finding;
   }
 
-  private Optional<Evidence> ages() {
-    List<Row> afterStartUp = bornAfter(last.windowMillis() / Births.SLICES);
-    if (Rows.samples(afterStartUp, REACHABLE_SPACE) < LEAST_SAMPLES || !births.keepComing()) {
-      return Optional.empty();
-    }
-    String spread = "its objects were born in " + births.ages() + " of the recording's 10 tenths";
-    if (births.earlyOnesStay()) {
-      return Optional.of(new Evidence(true, spread + ", and the early ones are still alive"));
-    }
-    // A late leak has the ages of a sliding window. But a window lets go of what it held before.
-    if (births.ages() >= 3 && hardlyAnyDied()) {
-      return Optional.of(new Evidence(false, spread + ", and hardly any have died"));
-    }
-    return Optional.empty();
+  /** A leak does the same thing again and again. */
+  private static boolean isOneOff(Pile pile) {
+    long samples = Rows.samples(pile.alive(), REACHABLE_SPACE);
+    return samples >= AgePattern.LEAST_SAMPLES
+        && pile.alive().stream().map(Row::stack).distinct().count() >= 0.8 * samples;
   }
 
-  /** With enough collections to tell the two apart, objects that died young do not count. */
-  private boolean hardlyAnyDied() {
-    List<Row> rows = last.all(source);
-    long inUse = Rows.sum(rows, INUSE_SPACE);
-    long allocated = Rows.sum(rows, ALLOC_SPACE);
-    if (allocated == 0) {
-      return false; // An earlier profile of a series has no history rows.
+  /** Returns the largest steady leak that could hide in a pile that is not suspected. */
+  long mostHidden(Pile pile) {
+    Trend trend = new Trend(pile, time);
+    // A leak that frees nothing has left a third of itself in each third.
+    List<Long> tenths = Births.byTenth(pile);
+    long leastThird =
+        IntStream.of(1, 4, 7)
+            .mapToLong(i -> tenths.get(i) + tenths.get(i + 1) + tenths.get(i + 2))
+            .min()
+            .orElse(0);
+    long rate = series.followRate();
+    long most =
+        Math.round(
+            (leastThird + new Estimate(leastThird, (double) leastThird * rate, rate).margin())
+                / 0.3);
+    if (!isLasting(pile, time, trend) && tenths.get(7) + tenths.get(8) + tenths.get(9) > 0) {
+      // A backlog can be as large as all that is there, unless a series shows less growth.
+      long added = pile.bytes() - tenths.get(0);
+      most = Math.max(most, Math.min(added, trend.mostGrowth().orElse(added)));
     }
-    return last.profile().numericComment("collections").orElse(0) >= 8
-        ? inUse >= 0.9 * Rows.sum(rows, SURVIVED_SPACE)
-        : inUse + Rows.sum(rows, RECENT_SPACE) >= 0.9 * allocated;
+    return Math.min(most, pile.bytes() + Estimate.of(pile.alive(), REACHABLE_SPACE).margin());
   }
 
-  /**
-   * One growing array has a single age. Its trace is the dead copies that it outgrew: several
-   * sizes, which sum to a small multiple of its own. A buffer that is built again and again leaves
-   * far more.
-   */
-  private Optional<Evidence> outgrownCopies() {
-    if (!isFewArrays() || bytes < LEAST_ARRAY_BYTES || !wasCopiedLately()) {
-      return Optional.empty();
-    }
-    long size = largest().objectBytes();
-    List<Row> history =
-        last.all(source).stream().filter(row -> row.value(ALLOC_SPACE) > 0).toList();
-    long smallerSizes =
-        history.stream()
-            .filter(row -> row.objectBytes() < size)
-            .map(row -> Long.highestOneBit(row.objectBytes()))
-            .distinct()
-            .count();
-    if (smallerSizes < 3 || Rows.sum(history, ALLOC_SPACE) > 3.5 * bytes) {
-      return Optional.empty();
-    }
-    String text =
-        "an array grew to %s by being copied, last %s before the collection"
-            .formatted(
-                Units.bytes(size), Units.millis(last.millis() - last.birthMillis(largest())));
-    return Optional.of(new Evidence(false, text));
-  }
-
-  private List<Row> bornAfter(long millis) {
-    return reachable.stream().filter(row -> last.birthMillis(row) > millis).toList();
-  }
-
-  private boolean isFewArrays() {
-    return source.className().endsWith("[]") && largest().objectBytes() >= bytes / 4;
-  }
-
-  /** An array that doubles while it is filled at an even pace was last copied after half time. */
-  private boolean wasCopiedLately() {
-    return last.birthMillis(largest()) >= 0.45 * last.windowMillis();
-  }
-
-  private Row largest() {
-    return reachable.stream().max(Comparator.comparingLong(Row::objectBytes)).orElseThrow();
+  /** Returns whether objects replace each other in it, and no series shows whether it grows. */
+  boolean needsSeries(Pile pile) {
+    Trend trend = new Trend(pile, time);
+    return !trend.isKnown() && !isLasting(pile, time, trend);
   }
 }

@@ -21,10 +21,31 @@ final class Names {
           "com.sun.net.",
           "com.sun.org.apache.");
 
+  static final String UNNAMED_PACKAGE = "[unnamed package]";
+
+  private static final List<String> GENERATED =
+      List.of(
+          "$$Lambda", "$$StringConcat",
+          "$Proxy",
+          "CGLIB$$",
+          "$$EnhancerBy",
+          "$$FastClassBy",
+          "$HibernateProxy",
+          "$ByteBuddy$",
+          "$MockitoMock$",
+          "_$$_",
+          "_ClientProxy",
+          ".jmh_generated.");
+
   private Names() {}
 
   static boolean isJdk(String member) {
     return startsWithAny(member, PLATFORM);
+  }
+
+  /** Returns whether no source file has this: a lambda's class, a proxy or the like. */
+  static boolean isGenerated(String member) {
+    return GENERATED.stream().anyMatch(member::contains);
   }
 
   static boolean startsWithAny(String name, List<String> prefixes) {
@@ -38,7 +59,7 @@ final class Names {
 
   static String packageOf(String member) {
     int dot = classStart(member) - 1;
-    return dot < 0 ? "[unnamed package]" : member.substring(0, dot);
+    return dot < 0 ? UNNAMED_PACKAGE : member.substring(0, dot);
   }
 
   /** Returns {@code C.m} for {@code a.b.C.m}. */

@@ -43,6 +43,9 @@ public final class Recordings {
 
   /** Adds a profile, and lets go of what is no longer needed, so that long series fit in memory. */
   public void add(Profile profile) {
+    if (keepsSeries) {
+      profile.earlier().forEach(this::add);
+    }
     // Go's profiles have no id. Their time and totals still tell a file that is given twice.
     String id =
         profile
@@ -52,7 +55,7 @@ public final class Recordings {
     NavigableSet<Profile> series =
         byRecording.computeIfAbsent(id, key -> new TreeSet<>(Timeline.ORDER));
     series.remove(profile); // Of two profiles of one moment, the one given last counts.
-    series.add(profile);
+    series.add(profile.withEarlier(List.of()));
     Profile superseded = series.higher(profile) == null ? series.lower(profile) : profile;
     if (superseded != null && !ranOutOfMemory(superseded)) {
       series.remove(superseded);

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.heapsampler.api.Profile;
 import org.heapsampler.api.Row;
 import org.heapsampler.api.SampleType;
@@ -20,6 +21,7 @@ import org.heapsampler.api.SampleType;
 final class ReportData {
   private static final int TABLE_ROWS = 300;
   private static final int SUSPECTS = 30;
+  private static final int SUSPECT_SITES = 4;
   private static final int CHART_SITES = 6;
   private static final List<String> FACTS =
       List.of("pid", "collector", "heap_used", "heap_max", "resident_size");
@@ -75,15 +77,28 @@ final class ReportData {
   private JsonObject leaks() {
     Leaks leaks = Leaks.of(recordings.profiles());
     JsonObject json = new JsonObject();
-    json.add("suspects", Json.array(leaks.suspects(), SUSPECTS, Json::of));
+    json.add("suspects", Json.array(leaks.suspects(), SUSPECTS, ReportData::suspect));
     json.addProperty("count", leaks.suspects().size());
     json.add("notes", Json.strings(leaks.notes()));
-    json.addProperty("judged", leaks.judged());
+    leaks.acquittal().ifPresent(sentence -> json.addProperty("acquittal", sentence));
+    return json;
+  }
+
+  /** The page shows the outlines, where {@code --json} has the whole stack and path. */
+  private static JsonObject suspect(Suspect suspect) {
+    JsonObject json = Json.of(suspect);
+    json.add(
+        "stack",
+        Json.strings(
+            Stream.concat(Stream.of(suspect.site()), suspect.callers().stream()).toList()));
+    suspect.callees().ifPresent(callees -> json.addProperty("callees", callees));
+    suspect.holder().ifPresent(holder -> json.add("path", Json.strings(holder.outline())));
+    json.add("sites", Json.array(suspect.sites(), SUSPECT_SITES, Json::of));
     return json;
   }
 
   private JsonObject tables(SampleType type) {
-    Top sites = Top.of(latest, type, Grouping.CALLER);
+    Top sites = Top.of(latest, type, Grouping.APP);
     JsonObject json = Json.estimate(type.id(), sites.total());
     json.addProperty("bytes", type.countsBytes());
     json.add("sites", ranking(sites));
@@ -92,7 +107,7 @@ final class ReportData {
       json.add("holders", ranking(Top.of(latest, type, Grouping.HOLDER)));
     }
     if (!base.isEmpty()) {
-      Diff diff = Diff.of(base, latest, type, Grouping.CALLER);
+      Diff diff = Diff.of(base, latest, type, Grouping.APP);
       json.add("change", Json.of(diff.total(), diff));
       json.add("changes", Json.array(diff.entries(), TABLE_ROWS, entry -> Json.of(entry, diff)));
       json.addProperty("tooFewSamples", diff.hasTooFewSamples());
@@ -150,7 +165,7 @@ final class ReportData {
     Profile fullest =
         series.stream().max(Comparator.comparingLong(p -> p.total(INUSE_SPACE))).orElseThrow();
     List<String> sites =
-        Top.of(List.of(fullest), INUSE_SPACE, Grouping.CALLER).entries().stream()
+        Top.of(List.of(fullest), INUSE_SPACE, Grouping.APP).entries().stream()
             .limit(CHART_SITES)
             .map(Top.Entry::name)
             .toList();
@@ -161,7 +176,7 @@ final class ReportData {
   }
 
   private static JsonObject point(Profile profile, List<String> sites) {
-    Map<String, List<Row>> groups = Grouping.CALLER.group(List.of(profile), INUSE_SPACE);
+    Map<String, List<Row>> groups = Grouping.APP.group(List.of(profile), INUSE_SPACE);
     List<Long> values =
         sites.stream()
             .map(site -> Rows.sum(groups.getOrDefault(site, List.of()), INUSE_SPACE))

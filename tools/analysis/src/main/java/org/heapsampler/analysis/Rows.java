@@ -2,6 +2,10 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.analysis;
 
+import static org.heapsampler.api.SampleType.INUSE_SPACE;
+import static org.heapsampler.api.SampleType.REACHABLE_SPACE;
+import static org.heapsampler.api.SampleType.RECENT_SPACE;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -30,6 +34,13 @@ final class Rows {
       samples += row.value(type) / (Math.max(row.objectBytes(), 1) * row.weight());
     }
     return Math.round(samples);
+  }
+
+  /**
+   * Returns the bytes that are not yet collected, and that no whole-heap collection has examined.
+   */
+  static long unexamined(List<Row> rows) {
+    return sum(rows, INUSE_SPACE) + sum(rows, RECENT_SPACE) - sum(rows, REACHABLE_SPACE);
   }
 
   static <K> Map<K, List<Row>> groupBy(List<Row> rows, Function<Row, K> key) {

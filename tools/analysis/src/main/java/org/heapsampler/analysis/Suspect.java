@@ -1,42 +1,75 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+
 package org.heapsampler.analysis;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import org.heapsampler.api.Frame;
 
 /**
- * A site whose reachable objects keep accumulating.
+ * One leak: what accumulates under one holder or, with no paths, under one line of the application.
  *
- * @param site the innermost line outside the JDK
+ * @param site the application's line that allocated most of it
+ * @param sites all such lines, largest first
  * @param classes those that accumulate, largest first
  * @param reachable their bytes
- * @param strong whether the evidence is enough to act on, rather than a hint
+ * @param confidence how sure it is that this is a leak
  * @param evidence the reasons, each a clause
  * @param births the reachable bytes by the tenth of the recording in which they were born
- * @param stack the one that allocated most of them, innermost frame first
+ * @param stack the one that allocated most at {@code site}, innermost frame first
+ * @param callers the few callers of {@code site} that a person needs; an entry that starts with
+ *     {@code ...} stands for several frames
+ * @param callees what {@code site} called to allocate, in short, unless it did so itself
  * @param holder what keeps them alive, if the profile has paths
  * @param pid of the JVM, if the profile names it
  */
 public record Suspect(
     String site,
+    List<Site> sites,
     List<String> classes,
     Estimate reachable,
-    boolean strong,
+    Confidence confidence,
     List<String> evidence,
     List<Long> births,
     List<Frame> stack,
+    List<String> callers,
+    Optional<String> callees,
     Optional<Holder> holder,
     Optional<String> pid) {
+
+  /** How sure it is that a suspect is a leak. */
+  public enum Confidence {
+    /** The evidence is enough to act on. */
+    LIKELY,
+    /** It is a hint. */
+    POSSIBLE,
+    /** The objects accumulate, but only soft references hold them, so they go under pressure. */
+    SOFT;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** A line of the application, and the reachable bytes that it allocated. */
+  public record Site(String name, long bytes) {}
 
   /**
    * What keeps objects alive.
    *
    * @param field the element of the path that a person would fix
    * @param path the root, then each link
+   * @param outline the few elements that a person needs, with {@code ...} for the rest
    */
-  public record Holder(String field, List<String> path) {}
+  public record Holder(String field, List<String> path, List<String> outline) {}
+
+  /** Returns whether the evidence is enough to act on, rather than a hint. */
+  public boolean strong() {
+    return confidence == Confidence.LIKELY;
+  }
 
   /** Returns the number of different ages: the tenths of the recording that have births. */
   public int ages() {

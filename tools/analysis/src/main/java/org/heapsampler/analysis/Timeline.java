@@ -33,7 +33,7 @@ final class Timeline {
   private static final String COLLECTION_TIME = "last_whole_heap_collection";
 
   /** Ages are known to a few milliseconds. */
-  private static final long AGE_ERROR_MILLIS = 20;
+  static final long AGE_ERROR_MILLIS = 20;
 
   private Timeline() {}
 

@@ -53,7 +53,8 @@ public record Top(Estimate total, List<Entry> entries) {
       Row typical = Rows.largestGroup(ofClass, type, row -> row.stack().get(0).method()).get(0);
       String className = typical.className().orElse("");
       String allocator = typical.stack().get(0).method();
-      return grouping == Grouping.CALLER && !name.startsWith(allocator)
+      return (grouping == Grouping.CALLER || grouping == Grouping.APP)
+              && !name.startsWith(allocator)
           ? (className + " via " + Names.withoutPackage(allocator)).strip()
           : className;
     }

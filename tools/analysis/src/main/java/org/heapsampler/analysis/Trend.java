@@ -1,59 +1,177 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+
 package org.heapsampler.analysis;
 
-import static org.heapsampler.api.SampleType.REACHABLE_SPACE;
-
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
- * The latest unbroken climb of one source across a series. A rise is a growth, beyond the noise,
- * over the level of the rise before; so a slow leak rises every few checkpoints, and an array each
- * time it is copied.
- *
- * @param rises since the last fall
- * @param start where the climb began
- * @param top where it last rose
+ * Reads the size of a pile across the checkpoints. Where objects replace each other, only this
+ * tells a queue that drains too slowly from a window that slides.
  */
-record Trend(int rises, Checkpoint start, Checkpoint top) {
-  /** Large objects are counted exactly, so the margin alone would take any wobble for a move. */
-  private static final double LEAST_RISE = 0.01;
+final class Trend {
+  private final List<Pile.Level> all;
+  private final List<Pile.Level> levels; // those after start-up
+  private final Pile.Level end;
+  private final Clock clock;
 
-  private static final double LEAST_FALL = 0.1;
+  Trend(Pile pile, Clock clock) {
+    this.clock = clock;
+    this.all = pile.levels();
+    this.end = Series.last(all);
+    this.levels = all.stream().filter(level -> at(level) >= Clock.START_UP).toList();
+  }
 
-  static Trend of(List<Checkpoint> series, Checkpoint.Source source) {
-    Trend trend = new Trend(0, series.get(0), series.get(0));
-    Checkpoint previous = series.get(0);
-    for (Checkpoint next : series.subList(1, series.size())) {
-      long level = Rows.sum(trend.top.all(source), REACHABLE_SPACE);
-      Estimate growth = next.growthSince(trend.top, source);
-      if (growth.value() > Math.max((double) growth.margin(), LEAST_RISE * level)) {
-        boolean fromNothing = Rows.sum(previous.all(source), REACHABLE_SPACE) == 0;
-        trend = new Trend(trend.rises + 1, fromNothing ? previous : trend.start, next);
-      } else if (-growth.value() > Math.max((double) growth.margin(), LEAST_FALL * level)) {
-        trend = new Trend(0, next, next);
-      }
-      previous = next;
+  private double at(Pile.Level level) {
+    return clock.position(level.millis());
+  }
+
+  /** Returns the checkpoint from which the later part of the recording can be measured. */
+  private Optional<Pile.Level> middle() {
+    return levels.stream()
+        .filter(level -> at(level) <= 0.85)
+        .min(Comparator.comparingDouble(level -> Math.abs(at(level) - 0.45)));
+  }
+
+  boolean isKnown() {
+    return middle().isPresent();
+  }
+
+  /** Returns the most that it can grow, at its pace of late, in the length of the recording. */
+  OptionalLong mostGrowth() {
+    return middle().stream()
+        .mapToLong(
+            level -> {
+              Estimate growth = end.growthSince(level);
+              return Math.round(Math.max(0, growth.value() + growth.margin()) / (1 - at(level)));
+            })
+        .findAny();
+  }
+
+  /** Large objects are counted exactly, so the margin alone would take any wobble for growth. */
+  boolean hasGrownLately() {
+    return middle()
+        .filter(
+            level -> {
+              Estimate growth = end.growthSince(level);
+              return growth.value() > Math.max((double) growth.margin(2.5), 0.05 * end.bytes());
+            })
+        .isPresent();
+  }
+
+  /** Judges the climb since the pile was last nearly empty. */
+  Optional<Finding> climb() {
+    int start = 0;
+    for (int i = 0; i < levels.size() - 1; i++) {
+      start = levels.get(i).bytes() <= 0.1 * end.bytes() ? i : start;
     }
-    return trend;
+    List<Pile.Level> climb = levels.subList(start, levels.size());
+    long earlierPeak =
+        levels.subList(0, start).stream().mapToLong(Pile.Level::bytes).max().orElse(0);
+    if (!hasGrownLately()
+        || end.bytes() < 1.5 * earlierPeak
+        || hasFallen(climb)
+        || hasLevelledOff(climb, climb.size() <= 3)) {
+      return Optional.empty();
+    }
+    Pile.Level first = climb.get(0);
+    int rises = rises(climb);
+    // A working set that is replaced whole between checkpoints rises a few times by chance.
+    boolean keepsOldObjects =
+        end.rows().stream()
+            .anyMatch(
+                row -> end.checkpoint().birthMillis(row) < climb.get(climb.size() - 2).millis());
+    boolean isBeyondChance = keepsOldObjects ? rises >= 2 : rises >= 3 && climb.size() >= 5;
+    boolean isHint =
+        first.bytes() > 0 && (keepsOldObjects || rises >= 2) && end.bytes() >= 1.3 * first.bytes();
+    if (!isBeyondChance && !isHint) {
+      return Optional.empty();
+    }
+    return Finding.of(
+        isBeyondChance && climb.size() >= 4 && at(first) <= 0.5, describe(first, climb.size()));
   }
 
-  /** Returns whether the climb has stopped, or tails off as a cache does that nears its size. */
-  boolean hasLevelledOff(List<Checkpoint> series, Checkpoint.Source source) {
-    Checkpoint last = series.get(series.size() - 1);
-    Estimate sinceTop = last.growthSince(top, source);
-    double halfExpected = pace(start, top, source) * (last.windowMillis() - top.millis()) / 2;
-    Checkpoint middle = Checkpoint.nearest(series, (start.millis() + last.windowMillis()) / 2);
-    // Noise alone makes a rise now and then, so the later half must pass a stricter test.
-    Estimate later = last.growthSince(middle, source);
-    return sinceTop.value() + sinceTop.margin() < halfExpected
-        || later.value() <= later.margin(3)
-        || pace(middle, last, source) < 0.4 * pace(start, middle, source);
+  /** Returns how it grew after start-up, whatever the shape. */
+  Optional<Finding> growth() {
+    return hasGrownLately()
+        ? Finding.of(false, describe(levels.get(0), levels.size()))
+        : Optional.empty();
   }
 
-  /** Returns the growth per millisecond of sampling. */
-  private static double pace(Checkpoint from, Checkpoint to, Checkpoint.Source source) {
-    long millis = Math.max(1, to.windowMillis() - from.windowMillis());
-    return (double) to.growthSince(from, source).value() / millis;
+  private String describe(Pile.Level first, int checkpoints) {
+    return "it grew from %s to %s in %s, over %d collections"
+        .formatted(
+            Units.bytes(first.bytes()),
+            Units.bytes(end.bytes()),
+            Units.millis(end.millis() - first.millis()),
+            checkpoints);
+  }
+
+  /** A rise is growth beyond the noise over the level of the rise before. */
+  private static int rises(List<Pile.Level> climb) {
+    int rises = 0;
+    Pile.Level top = climb.get(0);
+    for (Pile.Level level : climb) {
+      Estimate growth = level.growthSince(top);
+      if (growth.value() > Math.max((double) growth.margin(1.5), 0.05 * top.bytes())) {
+        rises++;
+        top = level;
+      }
+    }
+    return rises;
+  }
+
+  private static boolean hasFallen(List<Pile.Level> climb) {
+    Pile.Level top = climb.get(0);
+    for (Pile.Level level : climb) {
+      Estimate growth = level.growthSince(top);
+      if (-growth.value() > Math.max((double) growth.margin(3), 0.2 * top.bytes())) {
+        return true;
+      }
+      top = growth.value() > 0 ? level : top;
+    }
+    return false;
+  }
+
+  boolean hasLevelledOff() {
+    return hasLevelledOff(levels, false);
+  }
+
+  /**
+   * Compares the pace after each checkpoint with the pace before it.
+   *
+   * @param usesStart whether the start of the recording, when the pile was empty, may stand in for
+   *     an earlier checkpoint
+   */
+  private boolean hasLevelledOff(List<Pile.Level> climb, boolean usesStart) {
+    Pile.Level first = climb.get(0);
+    for (Pile.Level level : climb) {
+      double rest = 1 - at(level);
+      double before = at(level) - at(first);
+      boolean fromStart = usesStart && before < 0.15;
+      if (rest >= 0.1 && (fromStart || before >= 0.15)) {
+        double expected =
+            rest
+                * (fromStart
+                    ? level.bytes() / at(level)
+                    : (level.bytes() - first.bytes()) / before);
+        Estimate growth = end.growthSince(level);
+        if (growth.value() + growth.margin(rest >= 0.3 ? 0.5 : 2) < 0.45 * expected) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Judges a pile that grows in steps, each time an array is copied into a larger one. */
+  Optional<Finding> steps() {
+    int rises = rises(all);
+    return rises < 2 || hasFallen(all)
+        ? Optional.empty()
+        : Finding.of(rises >= 3 && hasGrownLately(), describe(all.get(0), all.size()));
   }
 }

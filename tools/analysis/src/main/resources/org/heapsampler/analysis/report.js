@@ -59,7 +59,13 @@ function birthsChart(births) {
 function suspectCard(suspect, rank) {
   const column = (title, ...content) => element("div", "", element("h3", "", title), ...content);
   const chain = (links, isCulprit) =>
-    element("ol", "code", ...links.map((link) => briefName("li", isCulprit(link) ? "culprit" : "", link)));
+    element(
+      "ol",
+      "code",
+      ...links.map((link) =>
+        link.startsWith("...") ? element("li", "", link) : briefName("li", isCulprit(link) ? "culprit" : "", link),
+      ),
+    );
   const sentences = suspect.evidence.map((text) =>
     element("p", "", `${text[0].toUpperCase()}${text.slice(1)}.`),
   );
@@ -67,6 +73,10 @@ function suspectCard(suspect, rank) {
   const held = suspect.path
     ? chain(suspect.path, (link) => link === holder || link === `[thread-local ${holder}]`)
     : element("p", "muted", "Record with --paths to see what keeps them alive.");
+  const details = [
+    ...(suspect.callees ? [`Inside ${suspect.callees}`] : []),
+    ...suspect.sites.slice(1).map((site) => `Also ${bytes(site.value)} at ${site.name}`),
+  ].map((text) => element("p", "muted", text));
   const card = element(
     "details",
     "suspect",
@@ -84,7 +94,7 @@ function suspectCard(suspect, rank) {
       "div",
       "columns",
       column("Evidence", ...sentences, ...birthsChart(suspect.births)),
-      column("Allocated at", chain(suspect.stack, (frame) => frame === suspect.name)),
+      column("Allocated at", chain(suspect.stack, (frame) => frame === suspect.name), ...details),
       column("Held by", held),
     ),
   );
@@ -92,13 +102,13 @@ function suspectCard(suspect, rank) {
   return card;
 }
 
-function showLeaks({ suspects, count: found, notes, judged }) {
+function showLeaks({ suspects, count: found, notes, acquittal }) {
   const section = byId("leaks");
   section.append(...suspects.map(suspectCard));
   if (found > suspects.length) {
     section.append(element("p", "muted", `And ${found - suspects.length} more.`));
   }
-  if (found === 0 && judged) section.append(element("p", "", "No site keeps accumulating objects."));
+  if (acquittal) section.append(element("p", "", acquittal));
   section.append(...notes.map(note));
 }
 

@@ -59,6 +59,34 @@ class HoldersTest {
     assertThat(top.entries()).map(Top.Entry::name).containsExactly("a.Server.sessions");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          a.Host.plugins -> LIST -> [class] -> a.Plugin.tables -> LIST;   1 1 30 30 30 30 900;  a.Host.plugins
+          a.Host.plugins -> LIST -> [class] -> a.Plugin.tables -> LIST;   1 1 30 30 1 1 900;    a.Plugin.tables
+          a.App.meters -> io.micrometer.R.map -> LIST -> io.micrometer.T.max; 1 1 1 900 900;    a.App.meters
+          a.Beans.all -> LIST -> io.micrometer.R.map -> LIST;             1 1 200 1 1 900;      io.micrometer.R.map
+          a.App.undo -> a.Edit.older -> a.Edit.lines -> LIST;             1 500 500 500 900;    a.App.undo
+          a.App.pool -> LIST -> java.lang.Thread.threadLocals -> LIST;    1 1 200 200 200 900;  java.lang.Thread.threadLocals
+          """)
+  void countsShowWhereTheObjectsMultiply(String path, String counts, String holder) throws IOException {
+    Top top = holders(new ProfileSketch("1", 0).held(path.replace("LIST", LIST), "byte[]", 100).counted(counts));
+
+    assertThat(top.entries()).map(Top.Entry::name).containsExactly(holder);
+  }
+
+  @Test
+  void manyThreadsOfAKindAreOneHolder() throws IOException {
+    ProfileSketch sketch = new ProfileSketch("1", 0);
+    for (int i = 0; i < 20; i++) {
+      sketch.held("[thread \"client-" + i + "\" in a.V2.run]", "byte[]", 1).counted("3");
+    }
+
+    assertThat(holders(sketch).entries()).map(Top.Entry::name).containsExactly("[thread \"client-*\" in a.V2.run]");
+  }
+
   @Test
   void profileWithoutTheLabelGetsTheRemedy() throws IOException {
     List<Profile> plain = new ProfileSketch("1", 0).site(1, 1).build();

@@ -2,6 +2,9 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.analysis;
 
+import java.util.HashMap;
+import java.util.Map;
+
 import static org.heapsampler.api.SampleType.ALLOC_SPACE;
 import static org.heapsampler.api.SampleType.INUSE_OBJECTS;
 import static org.heapsampler.api.SampleType.INUSE_SPACE;
@@ -17,6 +20,8 @@ import org.heapsampler.pprof.Pprof;
 /** Builds small profiles, for cases that a real JVM cannot be made to produce on demand. */
 final class ProfileSketch {
   private final Pprof.Profile.Builder profile = Pprof.Profile.newBuilder().addStringTable("");
+  private final Map<String, Integer> strings = new HashMap<>();
+  private final Map<List<?>, Integer> locations = new HashMap<>();
   private final long rate;
 
   ProfileSketch(String recordingId, long rate) {
@@ -45,7 +50,17 @@ final class ProfileSketch {
 
   /** Gives the last row an age. */
   ProfileSketch aged(long seconds) {
-    lastRow().addLabel(label("age").setNum(1000 * seconds));
+    return agedMillis(1000 * seconds);
+  }
+
+  ProfileSketch agedMillis(long millis) {
+    lastRow().addLabel(label("age").setNum(millis));
+    return this;
+  }
+
+  /** Gives the last row the numbers of objects along its path. */
+  ProfileSketch counted(String objects) {
+    lastRow().addLabel(label("path_objects").setStr(string(objects)));
     return this;
   }
 
@@ -75,15 +90,20 @@ final class ProfileSketch {
 
   /** Adds live objects of 1 KiB, allocated at a line of {@code App.work}. */
   ProfileSketch site(int line, long objects) {
-    return row(line, objects, "byte[]", "[VM]");
+    return row(line, objects, "byte[]");
   }
 
   ProfileSketch held(String path, String className, long objects) {
-    return row(1, objects, className, path).comment("paths: complete");
+    row(1, objects, className).lastRow().addLabel(label("path").setStr(string(path)));
+    return comment("paths: complete");
   }
 
   private int location(String method, String file, int line) {
     int id = profile.getLocationCount() + 1;
+    Integer known = locations.putIfAbsent(List.of(method, file, line), id);
+    if (known != null) {
+      return known;
+    }
     profile
         .addFunction(
             Pprof.Function.newBuilder().setId(id).setName(string(method)).setFilename(string(file)))
@@ -94,7 +114,7 @@ final class ProfileSketch {
     return id;
   }
 
-  private ProfileSketch row(int line, long objects, String className, String path) {
+  private ProfileSketch row(int line, long objects, String className) {
     int id = location("App.work", "App.java", line);
     profile.addSample(
         Pprof.Sample.newBuilder()
@@ -102,8 +122,7 @@ final class ProfileSketch {
             .addAllValue(List.of(objects, 1024 * objects, 1024 * objects, 1024 * objects))
             .addLabel(label("bytes").setNum(1024))
             .addLabel(label("rate").setNum(rate))
-            .addLabel(label("class").setStr(string(className)))
-            .addLabel(label("path").setStr(string(path))));
+            .addLabel(label("class").setStr(string(className))));
     return this;
   }
 
@@ -124,6 +143,6 @@ final class ProfileSketch {
   }
 
   private int string(String text) {
-    return profile.addStringTable(text).getStringTableCount() - 1;
+    return strings.computeIfAbsent(text, unused -> profile.addStringTable(text).getStringTableCount() - 1);
   }
 }

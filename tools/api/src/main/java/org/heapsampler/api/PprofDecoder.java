@@ -41,12 +41,16 @@ final class PprofDecoder {
   private static final int FUNCTION_TAG = FUNCTION_FIELD_NUMBER << 3 | BYTES;
   private static final int STRING_TAG = STRING_TABLE_FIELD_NUMBER << 3 | BYTES;
 
+  private static final int EARLIER_TAG = ProfileHistory.FIELD_NUMBER << 3 | BYTES;
+
   private final CodedInputStream in;
   private PprofParts parts = new PprofParts(PprofParts.MAX_MEMORY_BYTES, new ArrayList<>());
   private final SampleFields sample = new SampleFields();
 
   /** The limits on size protect the heap, so they do not apply to a reading that keeps nothing. */
   private boolean isStreaming;
+
+  private int fields;
 
   private interface FieldReader {
     void read(int tag) throws IOException;
@@ -57,8 +61,34 @@ final class PprofDecoder {
   }
 
   Profile readProfile() throws IOException {
-    readAll(this::readField);
+    readAll(
+        tag -> {
+          if (tag == EARLIER_TAG) {
+            readEarlierProfile();
+          } else {
+            readField(tag);
+          }
+        });
     return new ProfileAssembler(parts).assemble();
+  }
+
+  /** Only the outermost profile can hold others, and all share its limits. */
+  private void readEarlierProfile() throws IOException {
+    PprofParts outer = parts;
+    parts = outer.nested();
+    try {
+      int outerLimit = in.pushLimit(in.readRawVarint32());
+      readWithinLimits(this::readField);
+      if (in.getBytesUntilLimit() > 0) {
+        throw ProfileFormatException.cutShort();
+      }
+      in.popLimit(outerLimit);
+      outer.earlier.add(new ProfileAssembler(parts).assemble());
+    } finally {
+      long used = parts.reserved();
+      parts = outer;
+      outer.reserve(used);
+    }
   }
 
   /** Stops as soon as the profile turns out to need more heap than this. */
@@ -160,7 +190,6 @@ final class PprofDecoder {
   }
 
   private void readWithinLimits(FieldReader reader) throws IOException {
-    int fields = 0;
     for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
       reader.read(tag);
       if (isStreaming) {
@@ -191,6 +220,7 @@ final class PprofDecoder {
           parts.addComment(packed.readInt64());
         }
       }
+      case EARLIER_TAG -> in.skipField(tag);
       default -> skipField(tag);
     }
   }

@@ -26,6 +26,7 @@ final class PprofParts {
   final Map<Long, Pprof.Function> functions = new HashMap<>();
   final List<String> strings;
   final List<Long> comments = new ArrayList<>();
+  final List<Profile> earlier = new ArrayList<>();
   long timeNanos;
   long durationNanos;
   long period;
@@ -48,6 +49,11 @@ final class PprofParts {
 
   boolean isOverLimit() {
     return memoryBytes + (long) locationSlots.size() * ENTRY_BYTES > memoryLimit;
+  }
+
+  /** Returns the parts of a profile inside this one, which may take the memory that is left. */
+  PprofParts nested() {
+    return new PprofParts(memoryLimit - memoryBytes, new ArrayList<>());
   }
 
   long reserved() {

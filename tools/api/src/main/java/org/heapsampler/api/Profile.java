@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * A heap profile: a recording at one moment.
@@ -25,6 +26,8 @@ import java.util.function.Predicate;
  * @param duration how long after the recording's start it was taken, by a monotonic clock; zero if
  *     unknown
  * @param comments facts about the recording and the JVM, each as {@code key: value}
+ * @param earlier the earlier profiles of the recording that the file also holds, oldest first; see
+ *     {@link ProfileHistory}
  */
 public record Profile(
     List<SampleType> types,
@@ -33,7 +36,8 @@ public record Profile(
     long rate,
     Instant time,
     Duration duration,
-    List<String> comments) {
+    List<String> comments,
+    List<Profile> earlier) {
 
   /** Makes a profile with unmodifiable copies of the lists. */
   public Profile {
@@ -41,6 +45,19 @@ public record Profile(
     frames = List.copyOf(frames);
     rows = List.copyOf(rows);
     comments = List.copyOf(comments);
+    earlier = List.copyOf(earlier);
+  }
+
+  /** Makes a profile that holds no earlier ones. */
+  public Profile(
+      List<SampleType> types,
+      List<Frame> frames,
+      List<Row> rows,
+      long rate,
+      Instant time,
+      Duration duration,
+      List<String> comments) {
+    this(types, frames, rows, rate, time, duration, comments, List.of());
   }
 
   /**
@@ -85,7 +102,18 @@ public record Profile(
   /** Returns this profile with only the rows that pass. */
   public Profile filter(Predicate<Row> keep) {
     List<Row> kept = rows.stream().filter(keep).toList();
-    return new Profile(types, frames, kept, rate, time, duration, comments);
+    return new Profile(types, frames, kept, rate, time, duration, comments, earlier);
+  }
+
+  /** Returns this profile with these earlier ones in place of its own. */
+  public Profile withEarlier(List<Profile> profiles) {
+    return new Profile(types, frames, rows, rate, time, duration, comments, profiles);
+  }
+
+  /** Returns this profile with one more comment. */
+  public Profile withComment(String key, String value) {
+    List<String> more = Stream.concat(comments.stream(), Stream.of(key + ": " + value)).toList();
+    return new Profile(types, frames, rows, rate, time, duration, more, earlier);
   }
 
   /** Returns the values of all comments with this key, in order. */

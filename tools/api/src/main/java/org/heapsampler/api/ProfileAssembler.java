@@ -40,7 +40,8 @@ final class ProfileAssembler {
     }
     Instant time = Instant.ofEpochSecond(0, parts.timeNanos);
     Duration duration = Duration.ofNanos(parts.durationNanos);
-    return new Profile(types, frames, rows, parts.period, time, duration, strings(parts.comments));
+    return new Profile(
+        types, frames, rows, parts.period, time, duration, strings(parts.comments), parts.earlier);
   }
 
   /** Makes a row that is not kept, and so does not count against the limit on memory. */
@@ -164,6 +165,7 @@ final class ProfileAssembler {
     String className = null;
     String thread = null;
     String path = null;
+    String pathObjects = null;
     long objectBytes = meanObjectBytes(values);
     long rate = parts.period;
     long age = Row.ABSENT;
@@ -175,6 +177,7 @@ final class ProfileAssembler {
         case "class" -> className = text;
         case "thread" -> thread = text;
         case "path" -> path = text;
+        case "path_objects" -> pathObjects = text;
         case "bytes" -> objectBytes = number;
         case "rate" -> rate = number;
         case "age" -> age = number;
@@ -182,7 +185,7 @@ final class ProfileAssembler {
         default -> {}
       }
     }
-    return new Row.Labels(className, objectBytes, rate, age, thread, threadId, path);
+    return new Row.Labels(className, objectBytes, rate, age, thread, threadId, path, pathObjects);
   }
 
   /** Stands in for the {@code bytes} label, which a profile made for a scraper may lack. */

@@ -106,6 +106,9 @@ public final class ProfileWriter implements AutoCloseable {
     if (row.path().isPresent()) {
       sample.addLabel(label("path", row.path().get()));
     }
+    if (row.pathObjects().isPresent()) {
+      sample.addLabel(label("path_objects", row.pathObjects().get()));
+    }
     out.writeMessage(Pprof.Profile.SAMPLE_FIELD_NUMBER, sample.build());
   }
 

@@ -25,7 +25,8 @@ public final class Row {
       long ageMillis,
       @Nullable String thread,
       long threadId,
-      @Nullable String path) {}
+      @Nullable String path,
+      @Nullable String pathObjects) {}
 
   private final List<Frame> frames;
   private final int[] stack;
@@ -112,5 +113,10 @@ public final class Row {
   /** Returns the path from a root, its elements joined by {@code " -> "}, if one was asked for. */
   public Optional<String> path() {
     return Optional.ofNullable(labels.path);
+  }
+
+  /** Returns how many objects the search met at each element of the path, joined by spaces. */
+  public Optional<String> pathObjects() {
+    return Optional.ofNullable(labels.pathObjects);
   }
 }

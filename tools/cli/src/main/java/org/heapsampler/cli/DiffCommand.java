@@ -45,14 +45,16 @@ final class DiffCommand implements Callable<Integer> {
 
   @Mixin SumOption sum = new SumOption();
 
+  @Mixin AppOption app = new AppOption();
+
   DiffCommand(Console console) {
     this.console = console;
   }
 
   @Override
   public Integer call() throws IOException {
-    List<Profile> from = sum.applyTo(Inputs.latest(List.of(before)));
-    List<Profile> to = sum.applyTo(Inputs.latest(List.of(after)));
+    List<Profile> from = app.applyTo(sum.applyTo(Inputs.latest(List.of(before))));
+    List<Profile> to = app.applyTo(sum.applyTo(Inputs.latest(List.of(after))));
     List<Profile> both = Stream.concat(from.stream(), to.stream()).toList();
     SampleType type = grouping.type(both);
     Pairing pairing = Pairing.of(from, to);

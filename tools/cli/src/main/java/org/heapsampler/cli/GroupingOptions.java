@@ -15,8 +15,8 @@ final class GroupingOptions {
       names = "--by",
       paramLabel = "GROUP",
       description =
-          "${COMPLETION-CANDIDATES}. Default: caller, the innermost line outside the JDK.")
-  Grouping by = Grouping.CALLER;
+          "${COMPLETION-CANDIDATES}. Default: app, the innermost line of the application.")
+  Grouping by = Grouping.APP;
 
   @Mixin TypeOption typeOption = new TypeOption();
 

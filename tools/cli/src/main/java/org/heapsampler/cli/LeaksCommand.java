@@ -15,7 +15,9 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "leaks", description = "Lists the sites whose reachable objects keep accumulating.")
+@Command(
+    name = "leaks",
+    description = "Lists what keeps accumulating, and what it could not have seen.")
 final class LeaksCommand implements Callable<Integer> {
   private final Console console;
 
@@ -24,19 +26,21 @@ final class LeaksCommand implements Callable<Integer> {
 
   @Mixin ListingOptions listing = new ListingOptions();
 
+  @Mixin AppOption app = new AppOption();
+
   LeaksCommand(Console console) {
     this.console = console;
   }
 
   @Override
   public Integer call() throws IOException {
-    List<Profile> profiles = Inputs.series(files);
+    List<Profile> profiles = app.applyTo(Inputs.series(files));
     Leaks leaks = Leaks.of(profiles);
     if (listing.json) {
       console.print(Json.array(leaks.suspects(), listing.limit(), Json::of));
       console.notes(leaks.notes());
     } else {
-      console.print(Text.leaks(leaks, listing.limit()));
+      console.print(LeakText.of(leaks, listing.limit()));
     }
     console.notes(Caveats.of(profiles));
     return ExitCode.OK;

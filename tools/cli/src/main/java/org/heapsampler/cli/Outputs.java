@@ -43,17 +43,6 @@ final class Outputs {
     }
   }
 
-  /** Gives a profile its final name, in the same folder. */
-  static void rename(Path profile, Path name) throws IOException {
-    if (Files.isSymbolicLink(name)) {
-      // The link may lead to another file system, which no rename reaches.
-      write(name, Files.readAllBytes(profile), PRIVATE);
-      Files.delete(profile);
-    } else {
-      Files.move(profile, name, StandardCopyOption.ATOMIC_MOVE);
-    }
-  }
-
   /** Unlike {@code toRealPath}, this also follows a link to a file that does not exist yet. */
   private static Path behindLinks(Path file) throws IOException {
     Path target = file;

@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.cli;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.heapsampler.analysis.Units;
@@ -25,13 +26,16 @@ final class Progress {
   }
 
   /** Returns when the time is up or a signal comes, and throws as soon as the JVM is gone. */
-  void show(Recording recording, Interruption interruption) throws InterruptedException {
+  void show(Recording recording, Waypoints waypoints, Interruption interruption)
+      throws IOException, InterruptedException {
     long betweenLines = Math.min(totalMillis / 10, MAX_MILLIS_BETWEEN_LINES);
     long start = System.nanoTime();
     long elapsed = 0;
     long lastLine = 0;
+    waypoints.pass(0);
     while (elapsed < totalMillis
         && !interruption.await(Math.min(POLL_MILLIS, totalMillis - elapsed))) {
+      waypoints.pass(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
       RecordingStatus status = recording.status();
       elapsed = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
       if (terminal) {

@@ -13,6 +13,7 @@ import org.heapsampler.api.DumpOptions;
 import org.heapsampler.api.HeapSampler;
 import org.heapsampler.api.HeapSamplerException;
 import org.heapsampler.api.Profile;
+import org.heapsampler.api.ProfileHistory;
 import org.heapsampler.api.Recording;
 import org.heapsampler.api.RecordingOptions;
 import picocli.CommandLine.Command;
@@ -34,6 +35,8 @@ final class RecordCommand implements Callable<Integer> {
   Duration length = Duration.ofSeconds(30);
 
   @Mixin SamplingOptions sampling = new SamplingOptions();
+
+  @Mixin AppOption app = new AppOption();
 
   RecordCommand(Console console) {
     this.console = console;
@@ -62,13 +65,16 @@ final class RecordCommand implements Callable<Integer> {
               + " for "
               + Units.millis(length.toMillis())
               + ". Ctrl-C ends it early.");
-      new Progress(console, length).show(recording, interruption);
+      Waypoints waypoints = new Waypoints(recording, length);
+      new Progress(console, length).show(recording, waypoints, interruption);
       recording.stop();
       console.note(
           sampling.paths ? "Collecting garbage and finding paths..." : "Collecting garbage...");
       profile =
-          recording.dump(
-              DumpOptions.defaults().paths(sampling.paths).pathsLimit(sampling.pathsLimit));
+          ProfileHistory.add(
+              recording.dump(
+                  DumpOptions.defaults().paths(sampling.paths).pathsLimit(sampling.pathsLimit)),
+              waypoints.profiles());
       file = name.file(Long.toString(pid), Instant.now());
       Outputs.write(file, profile, Outputs.PRIVATE);
     } catch (HeapSamplerException e) {
@@ -81,8 +87,10 @@ final class RecordCommand implements Callable<Integer> {
               + " exited during the recording, and its samples are gone. `heapsampler run` profiles a program to its end.");
       return ExitCode.SOFTWARE;
     }
-    console.print(Text.summary(List.of(Profile.read(profile))));
+    List<Profile> profiles = app.applyIfFound(List.of(Profile.read(profile)), console);
+    console.print(Text.summary(profiles));
     console.print(List.of("Wrote " + file.toAbsolutePath().normalize()));
+    console.print(Text.verdict(profiles));
     return ExitCode.OK;
   }
 }

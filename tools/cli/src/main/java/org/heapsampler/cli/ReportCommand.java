@@ -37,6 +37,8 @@ final class ReportCommand implements Callable<Integer> {
 
   @Mixin SumOption sum = new SumOption();
 
+  @Mixin AppOption app = new AppOption();
+
   ReportCommand(Console console) {
     this.console = console;
   }
@@ -49,8 +51,8 @@ final class ReportCommand implements Callable<Integer> {
       return ExitCode.USAGE;
     }
     StringWriter page = new StringWriter();
-    Report.of(title(), sum.applyTo(Inputs.series(files)))
-        .comparedWith(sum.applyTo(Inputs.latest(base)))
+    Report.of(title(), app.applyTo(sum.applyTo(Inputs.series(files))))
+        .comparedWith(app.applyTo(sum.applyTo(Inputs.latest(base))))
         .write(page);
     Outputs.write(output, page.toString().getBytes(StandardCharsets.UTF_8), Outputs.ORDINARY);
     console.print(List.of(output.toAbsolutePath().normalize().toString()));

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.heapsampler.api.Profile;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -37,6 +38,8 @@ final class RunCommand implements Callable<Integer> {
 
   @Mixin SamplingOptions sampling = new SamplingOptions();
 
+  @Mixin AppOption app = new AppOption();
+
   RunCommand(Console console) {
     this.console = console;
   }
@@ -60,7 +63,7 @@ final class RunCommand implements Callable<Integer> {
   private int plan(RunFiles files) throws IOException {
     String file = files.prepare();
     String options =
-        "name=run,rate=%d,paths=%b,pathslimit=%dms,threads=%b,interval=%dms,exitgc=true,file=%s"
+        "name=run,rate=%d,paths=%b,pathslimit=%dms,threads=%b,interval=%dms,exitgc=true,checkpoints=true,file=%s"
             .formatted(
                 sampling.rate,
                 sampling.paths,
@@ -84,9 +87,13 @@ final class RunCommand implements Callable<Integer> {
       }
       return;
     }
-    console.notes(Text.summary(written.stream().map(RunFiles.Written::profile).toList()));
+    List<Profile> profiles =
+        app.applyIfFound(written.stream().map(RunFiles.Written::profile).toList(), console);
+    console.notes(Text.summary(profiles));
     for (RunFiles.Written one : written) {
-      boolean unfinished = one.profile().comments("trigger").contains("interval");
+      boolean unfinished =
+          one.profile().comments("trigger").stream()
+              .anyMatch(List.of("interval", "checkpoint")::contains);
       console.note(
           "Wrote "
               + one.file().toAbsolutePath().normalize()
@@ -94,5 +101,6 @@ final class RunCommand implements Callable<Integer> {
                   ? " (the last save: the JVM crashed, was killed or is still running)"
                   : ""));
     }
+    console.notes(Text.verdict(profiles));
   }
 }

@@ -16,7 +16,7 @@ final class SamplingOptions {
       description = "Mean bytes between samples; 0 takes every allocation. Default: 512k.")
   long rate;
 
-  @Option(names = "--paths", description = "Find what keeps objects alive. Pauses the JVM once.")
+  @Option(names = "--paths", description = "Find what keeps objects alive, in a pause.")
   boolean paths;
 
   @Option(

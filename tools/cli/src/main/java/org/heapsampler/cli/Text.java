@@ -9,14 +9,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongFunction;
 import java.util.function.ToLongFunction;
-import java.util.regex.Pattern;
 import org.heapsampler.analysis.Caveats;
 import org.heapsampler.analysis.ClassSummary;
 import org.heapsampler.analysis.Diff;
 import org.heapsampler.analysis.Estimate;
 import org.heapsampler.analysis.Grouping;
 import org.heapsampler.analysis.Leaks;
-import org.heapsampler.analysis.Suspect;
 import org.heapsampler.analysis.Top;
 import org.heapsampler.analysis.Units;
 import org.heapsampler.api.Profile;
@@ -25,27 +23,26 @@ import org.heapsampler.api.SampleType;
 /** The results as lines for a terminal. */
 final class Text {
   private static final int SUMMARY_ROWS = 5;
-  private static final int SUMMARY_SUSPECTS = 2;
-  private static final int CALLERS_SHOWN = 3;
-  private static final Pattern PACKAGE = Pattern.compile("(?<=^| )([a-z]\\w*\\.){1,20}(?=[A-Z])");
+  private static final int SUMMARY_SUSPECTS = 3;
 
   private Text() {}
 
-  /** What {@code run} and {@code record} end with. */
+  /** The largest sites, which {@code run} and {@code record} show before they name their file. */
   static List<String> summary(List<Profile> profiles) {
     List<String> lines = new ArrayList<>();
     for (SampleType type : List.of(ALLOC_SPACE, INUSE_SPACE)) {
       lines.add("");
-      lines.addAll(
-          top(Top.of(profiles, type, Grouping.CALLER), type, Grouping.CALLER, SUMMARY_ROWS));
+      lines.addAll(top(Top.of(profiles, type, Grouping.APP), type, Grouping.APP, SUMMARY_ROWS));
     }
-    Leaks leaks = Leaks.of(profiles);
     lines.add("");
-    if (!leaks.suspects().isEmpty()) {
-      lines.addAll(leaks(leaks, SUMMARY_SUSPECTS));
-      lines.add("");
-    }
     lines.addAll(Caveats.of(profiles));
+    return lines;
+  }
+
+  /** What {@code run} and {@code record} end with. */
+  static List<String> verdict(List<Profile> profiles) {
+    List<String> lines = new ArrayList<>(List.of(""));
+    lines.addAll(LeakText.of(Leaks.of(profiles), SUMMARY_SUSPECTS));
     return lines;
   }
 
@@ -144,63 +141,11 @@ final class Text {
     return lines;
   }
 
-  static List<String> leaks(Leaks leaks, int limit) {
-    List<Suspect> suspects = leaks.suspects();
-    List<String> lines = new ArrayList<>();
-    boolean severalJvms = suspects.stream().map(Suspect::pid).distinct().count() > 1;
-    int rank = 0;
-    for (Suspect suspect : first(suspects, limit)) {
-      lines.addAll(suspect(++rank, suspect));
-      if (severalJvms) {
-        suspect.pid().ifPresent(pid -> lines.add("   in JVM        " + pid));
-      }
-      lines.add("");
-    }
-    addRest(lines, suspects, limit, INUSE_SPACE, suspect -> suspect.reachable().value());
-    if (suspects.isEmpty() && leaks.judged()) {
-      lines.add("No site keeps accumulating objects.");
-    }
-    lines.addAll(leaks.notes());
-    if (!suspects.isEmpty() && suspects.stream().allMatch(suspect -> suspect.holder().isEmpty())) {
-      lines.add("Record with --paths to see what keeps the objects alive.");
-    }
-    return lines;
-  }
-
-  private static List<String> suspect(int rank, Suspect suspect) {
-    List<String> lines = new ArrayList<>();
-    lines.add(
-        "%d. %s leak: %s of %s"
-            .formatted(
-                rank,
-                suspect.strong() ? "Likely" : "Possible",
-                estimate(INUSE_SPACE, suspect.reachable()),
-                String.join(", ", first(suspect.classes(), 3))));
-    lines.add("   allocated at  " + suspect.site());
-    suspect.stack().stream()
-        .dropWhile(frame -> !frame.toString().equals(suspect.site()))
-        .skip(1)
-        .takeWhile(frame -> !frame.isMarker()) // The callers are unknown from there on.
-        .limit(CALLERS_SHOWN)
-        .forEach(frame -> lines.add("     called by   " + frame));
-    suspect
-        .holder()
-        .ifPresent(
-            holder -> {
-              lines.add("   held by       " + holder.field());
-              lines.add(
-                  "     path        "
-                      + PACKAGE.matcher(String.join(" -> ", holder.path())).replaceAll(""));
-            });
-    suspect.evidence().forEach(reason -> lines.add("   evidence      " + reason));
-    return lines;
-  }
-
-  private static <T> List<T> first(List<T> items, int limit) {
+  static <T> List<T> first(List<T> items, int limit) {
     return items.subList(0, Math.min(limit, items.size()));
   }
 
-  private static <T> void addRest(
+  static <T> void addRest(
       List<String> lines, List<T> items, int limit, SampleType type, ToLongFunction<T> value) {
     addRest(lines, items, limit, rest -> Units.of(type, rest), value);
   }
@@ -225,7 +170,7 @@ final class Text {
     return type.countsBytes() ? "BYTES" : "OBJECTS";
   }
 
-  private static String estimate(SampleType type, Estimate estimate) {
+  static String estimate(SampleType type, Estimate estimate) {
     return Units.of(type, estimate.value()) + " " + margin(type, estimate.margin());
   }
 

@@ -33,13 +33,15 @@ final class TopCommand implements Callable<Integer> {
 
   @Mixin SumOption sum = new SumOption();
 
+  @Mixin AppOption app = new AppOption();
+
   TopCommand(Console console) {
     this.console = console;
   }
 
   @Override
   public Integer call() throws IOException {
-    List<Profile> profiles = sum.applyTo(Inputs.latest(files));
+    List<Profile> profiles = app.applyTo(sum.applyTo(Inputs.latest(files)));
     SampleType type = grouping.type(profiles);
     if (grouping.by == Grouping.CLASS) {
       printClasses(ClassSummary.of(profiles, type), type);

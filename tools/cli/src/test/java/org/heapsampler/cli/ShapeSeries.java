@@ -81,6 +81,10 @@ final class ShapeSeries {
             now,
             "last_whole_heap_collection_millis",
             millis,
+            "samples",
+            millis,
+            "samples_over_time",
+            "none",
             "sampling_millis",
             millis);
     for (long comment : profile.getCommentList()) {

@@ -29,7 +29,7 @@ record Iteration(
   private static final String HARNESS = "org.openjdk.jmh.runner.BenchmarkHandler.runIteration";
 
   static Iteration of(byte[] dump, long operations) {
-    Top top = Top.of(List.of(read(dump)), SampleType.ALLOC_SPACE, Grouping.CALLER);
+    Top top = Top.of(List.of(read(dump)), SampleType.ALLOC_SPACE, Grouping.APP);
     double divisor = Math.max(1, operations);
     Map<String, Double> sites = new HashMap<>();
     top.entries().forEach(site -> sites.put(site.name(), site.estimate().value() / divisor));

@@ -42,8 +42,8 @@ final class TallyText {
   }
 
   private static void appendLines(Tally.Kind kind, Profile profile, StringBuilder text) {
-    List<Top.Entry> lines = Top.of(List.of(profile), kind.bytes, Grouping.CALLER).entries();
-    List<Top.Entry> counts = Top.of(List.of(profile), kind.objects, Grouping.CALLER).entries();
+    List<Top.Entry> lines = Top.of(List.of(profile), kind.bytes, Grouping.APP).entries();
+    List<Top.Entry> counts = Top.of(List.of(profile), kind.objects, Grouping.APP).entries();
     for (Top.Entry line : lines.subList(0, Math.min(lines.size(), MAX_LINES))) {
       long count =
           counts.stream()

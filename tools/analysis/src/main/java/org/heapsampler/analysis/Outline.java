@@ -1,0 +1,116 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+
+package org.heapsampler.analysis;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.heapsampler.api.Frame;
+
+/** Shortens stacks and paths to what a person needs to read. */
+final class Outline {
+  /** Starts each entry that stands for several. */
+  static final String FOLDED = "...";
+
+  private static final int CALLERS = 3;
+  private static final int SHORT_PATH = 5;
+
+  private Outline() {}
+
+  /**
+   * Returns the callers of the frame at this level: the application's, or else those outside the
+   * JDK. What lies between them is counted, or left out if it is only the JDK's or generated.
+   */
+  static List<String> callers(List<Frame> stack, int level, Application application) {
+    boolean isOurs = application.has(stack.get(level).method());
+    List<String> lines = new ArrayList<>();
+    List<String> passed = new ArrayList<>();
+    int shown = 0;
+    for (Frame frame : stack.subList(level + 1, stack.size())) {
+      if (shown == CALLERS || frame.isMarker()) { // The callers are unknown from a marker on.
+        break;
+      }
+      if (application.has(frame.method()) || (!isOurs && isWritten(frame))) {
+        summary(passed).ifPresent(lines::add);
+        passed.clear();
+        lines.add(frame.toString());
+        shown++;
+      } else if (isWritten(frame)) {
+        passed.add(frame.method());
+      }
+    }
+    summary(passed).ifPresent(lines::add);
+    return List.copyOf(lines);
+  }
+
+  /** Returns what the frame at this level called, down to the allocation; nothing if it made it. */
+  static Optional<String> callees(List<Frame> stack, int level) {
+    List<String> methods =
+        stack.subList(0, level).stream()
+            .filter(frame -> !frame.isMarker() && !isPlumbing(frame))
+            .map(frame -> Names.withoutPackage(frame.method()))
+            .toList();
+    if (methods.size() <= 1) {
+      return methods.stream().findFirst();
+    }
+    String between = methods.size() > 2 ? HeapPath.ARROW + FOLDED : "";
+    return Optional.of(methods.get(methods.size() - 1) + between + HeapPath.ARROW + methods.get(0));
+  }
+
+  private static boolean isWritten(Frame frame) {
+    return !Names.isJdk(frame.method()) && !Names.isGenerated(frame.method());
+  }
+
+  private static boolean isPlumbing(Frame frame) {
+    return Names.isGenerated(frame.method())
+        || Names.startsWithAny(frame.method(), List.of("java.lang.invoke.", "jdk.internal."));
+  }
+
+  private static Optional<String> summary(List<String> methods) {
+    if (methods.isEmpty()) {
+      return Optional.empty();
+    }
+    List<String> owners =
+        methods.stream()
+            .map(
+                method ->
+                    Libraries.packageOf(method)
+                        .map(name -> name.substring(0, name.length() - 1))
+                        .orElse(Names.packageOf(method)))
+            .distinct()
+            .limit(3)
+            .toList();
+    return Optional.of(
+        "%s %d %s of %s"
+            .formatted(
+                FOLDED,
+                methods.size(),
+                methods.size() == 1 ? "frame" : "frames",
+                String.join(", ", owners)));
+  }
+
+  /** Keeps the root, the holder with the field before it, and the two fields after it. */
+  static List<String> path(HeapPath path, int holder) {
+    if (path.length() <= SHORT_PATH) {
+      return path.elements();
+    }
+    List<Integer> fields =
+        IntStream.range(0, path.length())
+            .filter(i -> i == holder || !path.isStructure(i))
+            .boxed()
+            .toList();
+    int place = fields.indexOf(holder);
+    List<Integer> kept = fields.subList(Math.max(0, place - 1), Math.min(fields.size(), place + 3));
+    List<String> lines = new ArrayList<>();
+    for (int i = 0; i < path.length(); i++) {
+      if (i == 0 || kept.contains(i) || path.field(i).equals(HeapPath.SOFT_REFERENCE)) {
+        lines.add(path.elements().get(i));
+      } else if (!lines.get(lines.size() - 1).equals(FOLDED)) {
+        lines.add(FOLDED);
+      }
+    }
+    return List.copyOf(lines);
+  }
+}

@@ -1,0 +1,70 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+
+package org.heapsampler.analysis;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What one recording says about leaks.
+ *
+ * @param obstacle why it cannot tell, with the remedy; only if it has no suspect
+ * @param blindSpots what it could not have seen; whole sentences
+ */
+record Verdict(List<Suspect> suspects, Optional<String> obstacle, List<String> blindSpots) {
+  /** A pile with less than this part left at the exit was let go. */
+  private static final double KEPT = 0.8;
+
+  static Verdict of(Series series) {
+    List<Suspect> suspects = new ArrayList<>();
+    List<Hearing> hearings = new ArrayList<>();
+    if (series.isJudgeable()) {
+      series
+          .beforeLettingGo()
+          .map(checkpoints -> new Hearing(series, checkpoints))
+          .ifPresent(hearings::add);
+      hearings.forEach(before -> suspects.addAll(letGo(series, before)));
+      Hearing last = new Hearing(series, series.checkpoints());
+      hearings.add(last);
+      List<Suspect> letGo = List.copyOf(suspects);
+      last.convictions().stream()
+          .map(each -> Suspects.of(each.pile(), each.finding(), last.piles(), series.application()))
+          .filter(suspect -> letGo.stream().noneMatch(other -> areSame(suspect, other)))
+          .forEach(suspects::add);
+    }
+    Optional<String> obstacle = suspects.isEmpty() ? Obstacles.of(series) : Optional.empty();
+    OutsideHeap outside = OutsideHeap.of(series.profiles());
+    List<String> blindSpots = new ArrayList<>(outside.grows() ? List.of(outside.sentence()) : List.of());
+    if (obstacle.isEmpty()) {
+      blindSpots.addAll(new BlindSpots(series, hearings).sentences());
+      if (!outside.grows()) {
+        blindSpots.add(outside.sentence());
+      }
+    }
+    return new Verdict(suspects, obstacle, blindSpots);
+  }
+
+  /** Whatever is still there at the exit is better judged then. */
+  private static List<Suspect> letGo(Series series, Hearing before) {
+    Checkpoint exit = Series.last(series.checkpoints());
+    String reason = "the program let go of it only as it ended";
+    return before.convictions().stream()
+        .filter(each -> before.piles().bytesAt(exit, each.pile()) < KEPT * each.pile().bytes())
+        .map(
+            each ->
+                Suspects.of(
+                    each.pile(),
+                    each.finding().with(each.finding().isStrong(), reason),
+                    before.piles(),
+                    series.application()))
+        .toList();
+  }
+
+  private static boolean areSame(Suspect a, Suspect b) {
+    return a.holder().isPresent() && b.holder().isPresent()
+        ? a.holder().get().field().equals(b.holder().get().field())
+        : b.sites().stream().anyMatch(site -> site.name().equals(a.site()));
+  }
+}

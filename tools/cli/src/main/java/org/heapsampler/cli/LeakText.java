@@ -1,0 +1,97 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+
+package org.heapsampler.cli;
+
+import static org.heapsampler.api.SampleType.INUSE_SPACE;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.heapsampler.analysis.Leaks;
+import org.heapsampler.analysis.Suspect;
+import org.heapsampler.analysis.Units;
+
+/** The verdict on leaks as lines for a terminal. */
+final class LeakText {
+  private static final int CLASSES_SHOWN = 3;
+  private static final int SITES_SHOWN = 3;
+  private static final Pattern PACKAGE = Pattern.compile("(?<=^| )([a-z]\\w*\\.){1,20}(?=[A-Z])");
+
+  private LeakText() {}
+
+  static List<String> of(Leaks leaks, int limit) {
+    List<Suspect> suspects = leaks.suspects();
+    List<String> lines = new ArrayList<>();
+    boolean severalJvms = suspects.stream().map(Suspect::pid).distinct().count() > 1;
+    int rank = 0;
+    for (Suspect suspect : Text.first(suspects, limit)) {
+      lines.addAll(suspect(++rank, suspect));
+      if (severalJvms) {
+        suspect.pid().ifPresent(pid -> lines.add("   in JVM        " + pid));
+      }
+      lines.add("");
+    }
+    Text.addRest(lines, suspects, limit, INUSE_SPACE, suspect -> suspect.reachable().value());
+    leaks.acquittal().ifPresent(lines::add);
+    lines.addAll(leaks.notes());
+    if (!suspects.isEmpty() && suspects.stream().allMatch(suspect -> suspect.holder().isEmpty())) {
+      lines.add(
+          "Record with --paths to see what keeps the objects alive, and whether only softly.");
+    }
+    return lines;
+  }
+
+  private static List<String> suspect(int rank, Suspect suspect) {
+    String heading =
+        switch (suspect.confidence()) {
+          case LIKELY -> "Likely leak";
+          case POSSIBLE -> "Possible leak";
+          case SOFT -> "Softly held, no leak";
+        };
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "%d. %s: %s of %s"
+            .formatted(
+                rank,
+                heading,
+                Text.estimate(INUSE_SPACE, suspect.reachable()),
+                String.join(", ", Text.first(suspect.classes(), CLASSES_SHOWN))));
+    lines.add("   allocated at  " + suspect.site());
+    for (String caller : suspect.callers()) {
+      lines.add(
+          caller.startsWith("... ")
+              ? "     through     " + caller.substring(4)
+              : "     called by   " + caller);
+    }
+    suspect
+        .holder()
+        .ifPresent(
+            holder -> {
+              lines.add("   held by       " + holder.field());
+              lines.add(
+                  "     path        "
+                      + PACKAGE.matcher(String.join(" -> ", holder.outline())).replaceAll(""));
+            });
+    suspect.callees().ifPresent(callees -> lines.add("   made in       " + callees));
+    addOtherSites(suspect.sites(), lines);
+    suspect.evidence().forEach(reason -> lines.add("   evidence      " + reason));
+    return lines;
+  }
+
+  private static void addOtherSites(List<Suspect.Site> sites, List<String> lines) {
+    sites.stream()
+        .limit(SITES_SHOWN)
+        .skip(1)
+        .forEach(
+            site ->
+                lines.add("   also at       " + site.name() + "  " + Units.bytes(site.bytes())));
+    if (sites.size() > SITES_SHOWN) {
+      long rest = sites.stream().skip(SITES_SHOWN).mapToLong(Suspect.Site::bytes).sum();
+      int count = sites.size() - SITES_SHOWN;
+      lines.add(
+          "   also at       %d more %s  %s"
+              .formatted(count, count == 1 ? "line" : "lines", Units.bytes(rest)));
+    }
+  }
+}

@@ -1,0 +1,61 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+
+package org.heapsampler.cli;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.heapsampler.api.DumpOptions;
+import org.heapsampler.api.Profile;
+import org.heapsampler.api.Recording;
+
+/**
+ * The profiles that {@code record} takes on its way, since one profile cannot tell a queue that
+ * grows from one that does not, nor show growth outside the heap.
+ *
+ * <p>The JVM may be serving users. So it collects for them only where that runs beside the program,
+ * and only for as long as the cycles are short against the recording.
+ */
+final class Waypoints {
+  private static final int PARTS = 4;
+  private static final Set<String> CONCURRENT = Set.of("G1", "ZGC", "Shenandoah");
+
+  /** A shorter recording is not worth more collections. */
+  private static final long LEAST_MILLIS = 2000;
+
+  private final Recording recording;
+  private final long totalMillis;
+  private final List<Profile> profiles = new ArrayList<>();
+  private long nextMillis;
+  private long collectingMillis;
+
+  Waypoints(Recording recording, Duration length) {
+    this.recording = recording;
+    this.totalMillis = length.toMillis();
+  }
+
+  /** Takes the next one if it is due. */
+  void pass(long elapsedMillis) throws IOException {
+    if (elapsedMillis < nextMillis || elapsedMillis > totalMillis * 7 / 8) {
+      return;
+    }
+    boolean collects =
+        totalMillis >= LEAST_MILLIS
+            && collectingMillis <= totalMillis / 20
+            && profiles.stream()
+                .anyMatch(profile -> CONCURRENT.contains(profile.comment("collector").orElse("")));
+    long start = System.nanoTime();
+    byte[] dump = recording.dump(DumpOptions.defaults().gc(collects));
+    collectingMillis += collects ? TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start) : 0;
+    profiles.add(Profile.read(dump).filter(row -> row.ageMillis().isPresent()));
+    nextMillis += Math.max(totalMillis / PARTS, 1);
+  }
+
+  List<Profile> profiles() {
+    return profiles;
+  }
+}
