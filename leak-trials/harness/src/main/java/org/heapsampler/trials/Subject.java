@@ -58,12 +58,16 @@ record Subject(
     String jar = root.resolve("service/target/leak-trials-service.jar").toString();
     subjects.add(
         new Subject(
-            "Shop", "service", List.of("-Xmx1g", "-Dshop.leaking=true", "-jar", jar), leaks, true));
+            "Shop",
+            "service",
+            List.of("-Xmx1g", "-XX:TieredStopAtLevel=1", "-Dshop.leaking=true", "-jar", jar),
+            leaks,
+            true));
     subjects.add(
         new Subject(
             "Shop-fixed",
             "service",
-            List.of("-Xmx1g", "-Dshop.leaking=false", "-jar", jar),
+            List.of("-Xmx1g", "-XX:TieredStopAtLevel=1", "-Dshop.leaking=false", "-jar", jar),
             List.of(),
             true));
     return subjects;

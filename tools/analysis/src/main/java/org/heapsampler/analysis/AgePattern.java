@@ -19,6 +19,9 @@ final class AgePattern {
   /** Anything younger than this part of the recording may be work in progress. */
   private static final double LEAST_SPAN = 0.15;
 
+  /** A service's start may well take half of a short recording. */
+  private static final double LATEST_SURE_ONSET = 2.0 / 3;
+
   private final Births births;
 
   AgePattern(Births births) {
@@ -40,7 +43,7 @@ final class AgePattern {
         .flatMap(
             isSure ->
                 Finding.of(
-                    isSure && from <= 0.5,
+                    isSure && from <= LATEST_SURE_ONSET,
                     "its objects were born " + time + ", and hardly any have died"));
   }
 

@@ -4,10 +4,9 @@
 package org.heapsampler.analysis;
 
 import java.util.HashMap;
-import java.util.Map;
-
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.heapsampler.api.Frame;
@@ -105,7 +104,11 @@ public final class Application {
 
   /** Takes the name of a class with a dot at its end. */
   private boolean hasClass(String type) {
-    if (type.isEmpty() || type.startsWith("[") || Names.isGenerated(type) || Names.isJdk(type) || Libraries.isRelocated(type)) {
+    if (type.isEmpty()
+        || type.startsWith("[")
+        || Names.isGenerated(type)
+        || Names.isJdk(type)
+        || Libraries.isRelocated(type)) {
       return false;
     }
     String name = Names.packageOf(type) + ".";

@@ -3,12 +3,11 @@
 
 package org.heapsampler.analysis;
 
-import java.util.ArrayList;
-
 import static org.heapsampler.api.SampleType.INUSE_SPACE;
 import static org.heapsampler.api.SampleType.REACHABLE_SPACE;
 import static org.heapsampler.api.SampleType.RECENT_SPACE;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -53,11 +52,16 @@ final class BlindSpots {
 
   /** A heap that is mostly older than the recording is the first thing to know. */
   List<String> sentences() {
-    Profile profile = hearings.isEmpty() ? series.latest() : Series.last(hearings).piles().end().profile();
+    Profile profile =
+        hearings.isEmpty() ? series.latest() : Series.last(hearings).piles().end().profile();
     HeapUse heap = HeapUse.of(profile, series);
     List<String> sentences = new ArrayList<>(List.of(floor()));
-    Stream.of(sinceCollection(), exitOnly(), oneThread()).flatMap(Optional::stream).forEach(sentences::add);
-    sentences.add(heap.older() > heap.recorded() + leastFloor(series) ? 0 : sentences.size(), olderPart(profile, heap));
+    Stream.of(sinceCollection(), exitOnly(), oneThread())
+        .flatMap(Optional::stream)
+        .forEach(sentences::add);
+    sentences.add(
+        heap.older() > heap.recorded() + leastFloor(series) ? 0 : sentences.size(),
+        olderPart(profile, heap));
     return sentences;
   }
 
@@ -129,7 +133,11 @@ final class BlindSpots {
       return "The profile does not say how much of the heap is older than the recording.";
     }
     if (heap.older() < Math.max(leastFloor(series), 4 << 20)) {
-      return "The recording covers the whole heap%s.".formatted(heap.older() == 0 ? "" : ", but for " + Units.bytes(heap.older()) + " that may be older");
+      return "The recording covers the whole heap%s."
+          .formatted(
+              heap.older() == 0
+                  ? ""
+                  : ", but for " + Units.bytes(heap.older()) + " that may be older");
     }
     return "The recording explains %s of the heap's %s. The rest is older, or garbage; only a recording from the JVM's start shows what allocated it."
         .formatted(Units.bytes(heap.recorded()), Units.bytes(heap.recorded() + heap.older()));

@@ -51,13 +51,20 @@ public final class Caveats {
   private static Optional<String> cutPaths(Profile profile) {
     long all = profile.total(REACHABLE_SPACE);
     long cut =
-        profile.filter(row -> row.path().orElse("").endsWith("[...]")).total(REACHABLE_SPACE);
+        profile
+            .filter(row -> row.path().filter(Caveats::mayHideHolder).isPresent())
+            .total(REACHABLE_SPACE);
     if (cut <= 0 || cut < NOTABLE_SHARE * all) {
       return Optional.empty();
     }
     return Optional.of(
         "For %s (%s of the reachable bytes) the path from the roots is cut short at [...], so the real holder may be further along it."
             .formatted(Units.bytes(cut), Units.percent(cut, all)));
+  }
+
+  /** Whatever lies beyond a soft reference is only softly held, and that is the answer. */
+  private static boolean mayHideHolder(String path) {
+    return path.endsWith("[...]") && !path.contains(HeapPath.SOFT_REFERENCE);
   }
 
   private static String failure(Profile profile, String className) {

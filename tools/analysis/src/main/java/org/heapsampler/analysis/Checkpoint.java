@@ -38,13 +38,7 @@ record Checkpoint(Profile profile, long millis) {
     return profile.total(REACHABLE_SPACE);
   }
 
-  /** Leaves out what the search for paths found dead, or only weakly held. */
   List<Row> reachable() {
-    return profile.rows().stream()
-        .filter(
-            row ->
-                row.value(REACHABLE_SPACE) > 0
-                    && !row.path().orElse("").equals("[not found: unreachable]"))
-        .toList();
+    return profile.rows().stream().filter(row -> row.value(REACHABLE_SPACE) > 0).toList();
   }
 }

@@ -27,6 +27,10 @@ record Finding(boolean isStrong, List<String> reasons) {
                     Stream.concat(a.reasons.stream(), b.reasons.stream()).toList()));
   }
 
+  Finding atMost(boolean strength) {
+    return new Finding(isStrong && strength, reasons);
+  }
+
   /** Returns this with one more reason, and this strength. */
   Finding with(boolean strength, String reason) {
     return new Finding(strength, Stream.concat(reasons.stream(), Stream.of(reason)).toList());

@@ -36,7 +36,10 @@ final class GrowingArrays {
       return Optional.empty();
     }
     boolean areRegrown = late.stream().anyMatch(Pile::isRegrown);
-    if (trend.isKnown() && !areRegrown && pile.mostDied() > 0) {
+    if (trend.isKnown()
+        && !areRegrown
+        && Rows.samples(large, REACHABLE_SPACE) > 3
+        && pile.mostDied() > 0) {
       return Optional.empty(); // They are replaced, which is for the trend of all piles to judge.
     }
     Optional<Finding> steps = trend.steps();

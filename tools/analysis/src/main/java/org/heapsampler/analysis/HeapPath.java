@@ -99,6 +99,10 @@ record HeapPath(List<String> elements, List<Long> objects) {
         || elements.get(index).equals("java.lang.ClassLoader.classes");
   }
 
+  boolean mayHaveMany(int index) {
+    return objects.isEmpty() || objects.get(index) > 2;
+  }
+
   /** Returns whether the link is inside a collection, where nobody can mend anything. */
   boolean isStructure(int index) {
     return index > 0
@@ -106,7 +110,10 @@ record HeapPath(List<String> elements, List<Long> objects) {
   }
 
   boolean ownsStructure(int index) {
-    return index + 1 < length() && !isStructure(index) && isStructure(index + 1);
+    return index + 1 < length()
+        && (index == 0 || !entersClasses(index))
+        && !isStructure(index)
+        && isStructure(index + 1);
   }
 
   /** Returns whether one such link leads to many objects, as an array or a linked list does. */

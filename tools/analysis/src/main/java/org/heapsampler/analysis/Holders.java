@@ -37,7 +37,7 @@ final class Holders {
   private final Owners owners;
   private final Map<String, Choice> choiceByPath = new HashMap<>();
 
-  /** Takes the recording's earlier profiles that have paths, oldest first. */
+  /** Takes the recording's earlier profiles, oldest first. */
   Holders(Profile profile, Application application, List<Profile> earlier) {
     this.application = application;
     this.owners = new Owners(profile, earlier);
@@ -129,10 +129,10 @@ final class Holders {
       return Optional.of("shutdown hooks");
     }
     for (int link = owner + 1; link <= innermost; link++) {
-      if (path.entersClasses(link)) {
+      if (path.entersClasses(link) && path.mayHaveMany(link)) {
         return Optional.of("class loaders");
       }
-      if (path.field(link).startsWith("java.lang.Thread.")) {
+      if (path.field(link).startsWith("java.lang.Thread.") && path.mayHaveMany(link)) {
         return Optional.of("threads");
       }
     }

@@ -72,7 +72,7 @@ final class LeakJudge {
     }
     return finding
         .flatMap(found -> inViewOfWhatFollowed(pile, found))
-        .map(found -> inViewOfStacks(pile, found));
+        .flatMap(found -> inViewOfStacks(pile, found));
   }
 
   private static boolean isStrong(Optional<Finding> finding) {
@@ -80,12 +80,12 @@ final class LeakJudge {
   }
 
   private Optional<Finding> byWork(Pile pile) {
-    boolean allocationFell = work.position(end.windowMillis() * 9 / 10) > 0.95;
+    boolean allocationFell = work.position(end.windowMillis() * 8 / 10) > 0.92;
     if (!allocationFell) {
       return by(work, pile);
     }
     // A service that has started and waits for its first request has the same shape.
-    return isOneOff(pile)
+    return StartUp.mayHaveMade(pile)
         ? Optional.empty()
         : by(work, pile)
             .map(
@@ -100,9 +100,12 @@ final class LeakJudge {
     AgePattern ages = new AgePattern(births);
     Optional<Finding> finding;
     if (isLasting(pile, clock, trend)) {
+      // If no checkpoint has met its objects, none could see them die.
+      boolean isSure =
+          pile.historyShowsFewDeaths() || Series.last(pile.earlier()).bytes() >= pile.bytes() / 4;
       finding =
           ages.ofLastingObjects()
-              .flatMap(found -> Finding.both(trend.growth(), Optional.of(found)));
+              .flatMap(found -> Finding.both(trend.growth(), Optional.of(found.atMost(isSure))));
     } else if (trend.isKnown()) {
       // A leak may share its line with a cache whose noise hides it from the trend.
       double expected = births.thirds(Clock.START_UP).get(0).value() / 0.3;
@@ -113,19 +116,14 @@ final class LeakJudge {
           seriesDenies
               ? Optional.empty()
               : ages.ofOldObjects(trend.hasGrownLately())
-                  .map(
-                      found ->
-                          new Finding(found.isStrong() && trend.hasGrownLately(), found.reasons()));
+                  .map(found -> found.atMost(trend.hasGrownLately()));
       finding = Finding.both(trend.climb(), old);
     } else {
       finding = ages.ofOldObjects(false);
     }
-    return isStrong(finding)
-        ? finding
-        : GrowingArrays.in(pile, clock, trend)
-            .filter(Finding::isStrong)
-            .or(() -> finding)
-            .or(() -> GrowingArrays.in(pile, clock, trend));
+    Optional<Finding> arrays =
+        isStrong(finding) ? Optional.empty() : GrowingArrays.in(pile, clock, trend);
+    return isStrong(arrays) || finding.isEmpty() ? arrays : finding;
   }
 
   /** Returns whether hardly any of its objects die. */
@@ -137,10 +135,7 @@ final class LeakJudge {
         pile.alive().stream()
             .filter(row -> clock.position(pile.end().birthMillis(row)) > Clock.START_UP)
             .toList();
-    // If no checkpoint has met its objects, none could see them die.
-    boolean wasSeen = Series.last(pile.earlier()).bytes() >= pile.bytes() / 4;
-    return pile.mostDied() <= 0.1 * Rows.sum(added, REACHABLE_SPACE)
-        && (wasSeen || pile.historyShowsFewDeaths());
+    return pile.mostDied() <= 0.1 * Rows.sum(added, REACHABLE_SPACE);
   }
 
   /** What has survived since the last whole-heap collection is the most that it can have added. */
@@ -166,19 +161,18 @@ final class LeakJudge {
     return Optional.of(finding.with(finding.isStrong() && !series.isMostlyUnexamined(), reason));
   }
 
-  private static Finding inViewOfStacks(Pile pile, Finding finding) {
-    return finding.isStrong() && isOneOff(pile)
-        ? finding.with(
-            false,
-            "but nearly every sample has a stack of its own, as in start-up or one large job")
-        : finding;
-  }
-
-  /** A leak does the same thing again and again. */
-  private static boolean isOneOff(Pile pile) {
-    long samples = Rows.samples(pile.alive(), REACHABLE_SPACE);
-    return samples >= AgePattern.LEAST_SAMPLES
-        && pile.alive().stream().map(Row::stack).distinct().count() >= 0.8 * samples;
+  /** Start-up may take much of a short recording. It is suspect only if it goes on to the end. */
+  private Optional<Finding> inViewOfStacks(Pile pile, Finding finding) {
+    if (!StartUp.mayHaveMade(pile)) {
+      return Optional.of(finding);
+    }
+    long millis = Work.samplingMillis(series.latest());
+    return Rows.sum(pile.bornAfter(millis * 3 / 4), REACHABLE_SPACE) < pile.bytes() / 8
+        ? Optional.empty()
+        : Optional.of(
+            finding.with(
+                false,
+                "but nearly every sample has a stack of its own, as in start-up or one large job"));
   }
 
   /** Returns the largest steady leak that could hide in a pile that is not suspected. */
@@ -192,16 +186,17 @@ final class LeakJudge {
             .min()
             .orElse(0);
     long rate = series.followRate();
+    long all = pile.bytes() + Estimate.of(pile.alive(), REACHABLE_SPACE).margin();
     long most =
         Math.round(
             (leastThird + new Estimate(leastThird, (double) leastThird * rate, rate).margin())
                 / 0.3);
     if (!isLasting(pile, time, trend) && tenths.get(7) + tenths.get(8) + tenths.get(9) > 0) {
       // A backlog can be as large as all that is there, unless a series shows less growth.
-      long added = pile.bytes() - tenths.get(0);
+      long added = all - tenths.get(0);
       most = Math.max(most, Math.min(added, trend.mostGrowth().orElse(added)));
     }
-    return Math.min(most, pile.bytes() + Estimate.of(pile.alive(), REACHABLE_SPACE).margin());
+    return Math.min(most, all);
   }
 
   /** Returns whether objects replace each other in it, and no series shows whether it grows. */

@@ -25,12 +25,13 @@ final class Names {
 
   private static final List<String> GENERATED =
       List.of(
-          "$$Lambda", "$$StringConcat",
+          "$$Lambda",
+          "$$StringConcat",
           "$Proxy",
           "CGLIB$$",
           "$$EnhancerBy",
           "$$FastClassBy",
-          "$HibernateProxy",
+          "$Hibernate",
           "$ByteBuddy$",
           "$MockitoMock$",
           "_$$_",

@@ -73,7 +73,7 @@ final class Obstacles {
             .filter(each -> !each.equals("default"))
             .map(each -> each.matches("[\\w.-]+") ? " name=" + each : " name=NAME")
             .orElse("");
-    boolean pauses = List.of("Serial", "Parallel").contains(latest.comment("collector").orElse(""));
+    boolean pauses = HeapUse.collectsInPauses(latest);
     return "`jcmd %s HeapSampler.dump%s` runs one%s, and adds its profile."
         .formatted(
             latest.numericComment("pid").stream().mapToObj(Long::toString).findAny().orElse("PID"),
@@ -91,17 +91,22 @@ final class Obstacles {
     long samples = series.latest().numericComment("samples").orElse(Long.MAX_VALUE);
     return samples >= AgePattern.ENOUGH_SAMPLES
         ? Optional.empty()
-        : Optional.of("there are too few samples (%d), so a leak of under %s would not show. Record while the program is at work, or with a lower rate.".formatted(samples, Units.bytes(BlindSpots.leastFloor(series))));
+        : Optional.of(
+            "there are too few samples (%d), so a leak of under %s would not show. Record while the program is at work, or with a lower rate."
+                .formatted(samples, Units.bytes(BlindSpots.leastFloor(series))));
   }
 
   private static Optional<String> fullHeap(Series series) {
     HeapUse heap = HeapUse.of(series.latest(), series);
-    return heap.isFull() && heap.older() > heap.recorded()
-        ? Optional.of(
-            "the heap is full, but the recording explains only %s of its %s. Record from the JVM's start, with -XX:StartHeapSampling or `heapsampler run`."
+    if (!heap.isFull()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        heap.older() > heap.recorded()
+            ? "the heap is full, but the recording explains only %s of its %s. Record from the JVM's start, with -XX:StartHeapSampling or `heapsampler run`."
                 .formatted(
-                    Units.bytes(heap.recorded()), Units.bytes(heap.recorded() + heap.older())))
-        : Optional.empty();
+                    Units.bytes(heap.recorded()), Units.bytes(heap.recorded() + heap.older()))
+            : "the heap is full, which leaves a leak no room to show. `top` lists what fills it, and a larger heap shows whether that goes on growing.");
   }
 
   /** Most objects that a request makes never survive a collection, so these were kept a while. */

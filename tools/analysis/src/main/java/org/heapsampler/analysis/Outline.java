@@ -41,7 +41,6 @@ final class Outline {
         passed.add(frame.method());
       }
     }
-    summary(passed).ifPresent(lines::add);
     return List.copyOf(lines);
   }
 

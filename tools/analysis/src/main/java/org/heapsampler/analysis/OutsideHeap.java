@@ -6,7 +6,6 @@ package org.heapsampler.analysis;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import org.heapsampler.api.Profile;
 
 /** Whether a process grows outside its Java heap, which no allocation site can explain. */
@@ -29,7 +28,8 @@ record OutsideHeap(boolean grows, String sentence) {
             ? sized.size() - 1
             : sized.size();
     if (count < 2) {
-      return new OutsideHeap(false, "It cannot see growth outside the heap, which takes two profiles.");
+      return new OutsideHeap(
+          false, "It cannot see growth outside the heap, which takes two profiles.");
     }
     Profile first = sized.get(0);
     Profile last = sized.get(count - 1);
@@ -45,10 +45,14 @@ record OutsideHeap(boolean grows, String sentence) {
     // Loading classes and compiling them takes memory too, but that tails off.
     boolean keepsUp = growth(middle, last) >= Math.max(LEAST_BYTES / 2, growth / 4);
     if (growth >= Math.max(LEAST_BYTES, outside(first) / 10) && keepsUp) {
-      return new OutsideHeap(true,
+      return new OutsideHeap(
+          true,
           "Resident memory grew from %s to %s in %s, %s of it outside the heap.%s Look at direct buffers, threads, metaspace and native code: -XX:NativeMemoryTracking=summary, then `jcmd PID VM.native_memory`."
               .formatted(
-                  Units.bytes(resident(first)), Units.bytes(resident(last)), Units.millis(Timeline.millisBetween(first, last)), Units.bytes(growth),
+                  Units.bytes(resident(first)),
+                  Units.bytes(resident(last)),
+                  Units.millis(Timeline.millisBetween(first, last)),
+                  Units.bytes(growth),
                   counts(middle, last)));
     }
     String calm =

@@ -37,12 +37,20 @@ final class Owners {
   private final Map<String, List<Row>> rowsByPath;
   private final Map<String, Use> now;
   private final List<Map<String, Use>> earlier;
+  private final boolean threadsHaveMultiplied;
 
-  /** Takes the recording's earlier profiles that have paths, oldest first. */
+  /** Takes the recording's earlier profiles, oldest first. */
   Owners(Profile profile, List<Profile> earlier) {
     this.rowsByPath = byPath(profile);
     this.now = uses(rowsByPath);
     this.earlier = earlier.stream().map(each -> uses(byPath(each))).toList();
+    long threads = profile.numericComment("java_threads").orElse(0);
+    long threadsBefore =
+        earlier.isEmpty()
+            ? threads
+            : earlier.get((earlier.size() - 1) / 2).numericComment("java_threads").orElse(threads);
+    this.threadsHaveMultiplied =
+        threads >= Math.max(1.25 * threadsBefore, threadsBefore + 2.0 * MANY);
   }
 
   private static Map<String, List<Row>> byPath(Profile profile) {
@@ -73,7 +81,7 @@ final class Owners {
     return path.isThread(index) && objects < MANY_OBJECTS ? 1 : objects;
   }
 
-  long count(HeapPath path, int field) {
+  private long count(HeapPath path, int field) {
     return now.getOrDefault(path.kind(field), Use.NONE).owners;
   }
 
@@ -90,7 +98,7 @@ final class Owners {
     return haveMultiplied(path, field)
         .orElseGet(
             () ->
-                !path.isThreadLocal(field)
+                (!path.isThreadLocal(field) || threadsHaveMultiplied)
                     && (count(path, field) >= MANY
                         || (!isCounted && samplesShowMany(path, field))));
   }

@@ -3,8 +3,6 @@
 
 package org.heapsampler.analysis;
 
-import org.heapsampler.api.Frame;
-
 import static org.heapsampler.api.SampleType.ALLOC_SPACE;
 import static org.heapsampler.api.SampleType.INUSE_SPACE;
 import static org.heapsampler.api.SampleType.REACHABLE_SPACE;
@@ -13,9 +11,9 @@ import static org.heapsampler.api.SampleType.SURVIVED_SPACE;
 
 import java.util.List;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.heapsampler.api.Frame;
 import org.heapsampler.api.Row;
 
 /**
@@ -40,6 +38,11 @@ record Pile(Checkpoint end, List<Row> alive, List<Level> earlier, List<Row> late
 
     long bytes() {
       return Rows.sum(rows, REACHABLE_SPACE);
+    }
+
+    /** Returns the age, at the collection, of its oldest object. */
+    long oldestAgeMillis() {
+      return millis() - rows.stream().mapToLong(checkpoint::birthMillis).min().orElse(millis());
     }
 
     Estimate growthSince(Level earlier) {
@@ -69,6 +72,14 @@ record Pile(Checkpoint end, List<Row> alive, List<Level> earlier, List<Row> late
 
   long bytes() {
     return Rows.sum(alive, REACHABLE_SPACE);
+  }
+
+  boolean isSoft() {
+    List<Row> soft =
+        alive.stream()
+            .filter(row -> row.path().orElse("").contains(HeapPath.ARROW + HeapPath.SOFT_REFERENCE))
+            .toList();
+    return Rows.sum(soft, REACHABLE_SPACE) > bytes() / 2;
   }
 
   /** Returns the earlier levels, and then that at the end. */
@@ -116,7 +127,8 @@ record Pile(Checkpoint end, List<Row> alive, List<Level> earlier, List<Row> late
   static boolean isRegrown(Row row) {
     int depth = Rows.className(row).endsWith("[]") ? Math.min(row.depth(), 4) : 0;
     for (Frame frame : row.stack().subList(0, depth)) {
-      if (Names.startsWithAny(frame.method().substring(frame.method().lastIndexOf('.') + 1), GROWING)) {
+      if (Names.startsWithAny(
+          frame.method().substring(frame.method().lastIndexOf('.') + 1), GROWING)) {
         return true;
       }
     }

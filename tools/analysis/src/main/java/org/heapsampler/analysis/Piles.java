@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.heapsampler.api.Frame;
 import org.heapsampler.api.Profile;
 import org.heapsampler.api.Row;
@@ -50,16 +51,23 @@ final class Piles {
     List<Checkpoint> before = checkpoints.subList(0, checkpoints.size() - 1);
     this.holders =
         new Holders(
-            end.profile(),
-            series.application(),
-            before.stream().map(Checkpoint::profile).filter(Holders::hasPaths).toList());
+            end.profile(), series.application(), before.stream().map(Checkpoint::profile).toList());
     this.places = Places.of(end.profile(), series.application());
     this.line = places.namer(Frame::toString);
-    List<Row> reachable = end.reachable();
-    this.alive = Rows.groupBy(reachable, this::keyAtEnd);
-    Rows.groupBy(reachable, line).forEach(this::addShare);
-    Rows.groupBy(reachable, row -> new Source(line.apply(row), Rows.className(row)))
+    // An object may die between the collection and the search for paths, or the search end early.
+    Map<Boolean, List<Row>> byTraced =
+        end.reachable().stream()
+            .collect(
+                Collectors.partitioningBy(
+                    row -> row.path().isEmpty() || holderOf(row).isPresent()));
+    List<Row> traced = byTraced.getOrDefault(true, List.of());
+    Rows.groupBy(traced, line).forEach(this::addShare);
+    Rows.groupBy(traced, row -> new Source(line.apply(row), Rows.className(row)))
         .forEach(this::addShare);
+    this.alive = Rows.groupBy(end.reachable(), this::keyAtEnd);
+    Rows.groupBy(byTraced.getOrDefault(false, List.of()), line)
+        .forEach(
+            (name, rows) -> shares.putIfAbsent(name, new Share(Set.of(name), Optional.of(name))));
 
     Set<String> unclearLevels = new HashSet<>();
     List<Map<String, List<Row>>> levels =
@@ -87,11 +95,21 @@ final class Piles {
   }
 
   private String keyAtEnd(Row row) {
-    return holderOf(row).map(Holders.Choice::name).orElseGet(() -> line.apply(row));
+    return holderOf(row)
+        .map(Holders.Choice::name)
+        .or(() -> shareOf(line.apply(row), row).flatMap(Share::main))
+        .orElseGet(() -> line.apply(row));
+  }
+
+  private Optional<Share> shareOf(String line, Row row) {
+    return Optional.ofNullable(
+        shares.getOrDefault(new Source(line, Rows.className(row)), shares.get(line)));
   }
 
   private void addShare(Object source, List<Row> rows) {
-    Map<String, List<Row>> byPile = Rows.groupBy(rows, this::keyAtEnd);
+    Map<String, List<Row>> byPile =
+        Rows.groupBy(
+            rows, row -> holderOf(row).map(Holders.Choice::name).orElseGet(() -> line.apply(row)));
     double nearlyAll = 0.9 * Rows.sum(rows, REACHABLE_SPACE);
     Optional<String> main =
         byPile.keySet().stream()
@@ -106,9 +124,7 @@ final class Piles {
     Function<Row, String> lineOf = Places.of(profile, series.application()).namer(Frame::toString);
     Map<String, List<Row>> sorted = new HashMap<>();
     for (Row row : rows) {
-      Share share =
-          shares.getOrDefault(
-              new Source(lineOf.apply(row), Rows.className(row)), shares.get(lineOf.apply(row)));
+      Share share = shareOf(lineOf.apply(row), row).orElse(null);
       Optional<String> key =
           holderOf(row)
               .map(Holders.Choice::name)
@@ -132,7 +148,7 @@ final class Piles {
     return piles.values();
   }
 
-  Optional<Holders.Choice> holderOf(Row row) {
+  private Optional<Holders.Choice> holderOf(Row row) {
     return holders.choiceFor(row).filter(choice -> !choice.name().startsWith("[not found"));
   }
 
@@ -145,11 +161,34 @@ final class Piles {
     return line.apply(row);
   }
 
+  /** Returns the holder of most of it, on its most common path. */
+  Optional<Holders.Choice> holderOf(Pile pile) {
+    List<Row> traced = pile.alive().stream().filter(row -> holderOf(row).isPresent()).toList();
+    List<Row> held = Rows.largestGroup(traced, REACHABLE_SPACE, holders::holderOf);
+    return Rows.largestGroup(held, REACHABLE_SPACE, Row::path).stream()
+        .findFirst()
+        .flatMap(this::holderOf);
+  }
+
   /** Returns a row from the largest stack of the largest line. */
   Row typicalRow(Pile pile) {
     return Rows.largestGroup(
             Rows.largestGroup(pile.alive(), REACHABLE_SPACE, line), REACHABLE_SPACE, Row::stack)
         .get(0);
+  }
+
+  /** Returns the line of the {@link #typicalRow}, and then its callers in the application. */
+  List<Frame> callsOf(Pile pile) {
+    Row row = typicalRow(pile);
+    List<Frame> outwards = row.stack().subList(levelOf(row), row.depth());
+    return Stream.concat(
+            outwards.stream().limit(1),
+            outwards.stream().skip(1).filter(frame -> application().has(frame.method())))
+        .toList();
+  }
+
+  Application application() {
+    return series.application();
   }
 
   /** Returns how much a later checkpoint found of what a pile had, and of all like it since. */

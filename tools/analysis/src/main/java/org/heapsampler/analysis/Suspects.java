@@ -16,15 +16,11 @@ import org.heapsampler.api.Row;
 final class Suspects {
   private Suspects() {}
 
-  static Suspect of(Pile pile, Finding finding, Piles piles, Application application) {
+  static Suspect of(Pile pile, Finding finding, Piles piles) {
     Row typical = piles.typicalRow(pile);
     int level = piles.levelOf(typical);
-    List<Row> held =
-        Rows.largestGroup(
-            pile.alive(), REACHABLE_SPACE, row -> piles.holderOf(row).map(Holders.Choice::name));
-    Optional<Holders.Choice> holder =
-        piles.holderOf(Rows.largestGroup(held, REACHABLE_SPACE, Row::path).get(0));
-    boolean isSoft = Hearing.isSoft(pile);
+    Optional<Holders.Choice> holder = piles.holderOf(pile);
+    boolean isSoft = pile.isSoft();
     List<String> evidence = new ArrayList<>();
     holder
         .flatMap(Holders.Choice::piling)
@@ -45,7 +41,7 @@ final class Suspects {
         List.copyOf(evidence),
         Births.byTenth(pile),
         List.copyOf(typical.stack()),
-        Outline.callers(typical.stack(), level, application),
+        Outline.callers(typical.stack(), level, piles.application()),
         Outline.callees(typical.stack(), level),
         holder.map(
             choice ->

@@ -3,6 +3,8 @@
 
 package org.heapsampler.analysis;
 
+import static org.heapsampler.api.SampleType.REACHABLE_SPACE;
+
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -74,16 +76,20 @@ final class Trend {
     if (!hasGrownLately()
         || end.bytes() < 1.5 * earlierPeak
         || hasFallen(climb)
+        || wasFlushed(climb)
         || hasLevelledOff(climb, climb.size() <= 3)) {
       return Optional.empty();
     }
     Pile.Level first = climb.get(0);
     int rises = rises(climb);
     // A working set that is replaced whole between checkpoints rises a few times by chance.
-    boolean keepsOldObjects =
-        end.rows().stream()
-            .anyMatch(
-                row -> end.checkpoint().birthMillis(row) < climb.get(climb.size() - 2).millis());
+    long before =
+        climb.stream()
+            .filter(level -> at(level) <= 0.8)
+            .mapToLong(Pile.Level::millis)
+            .max()
+            .orElse(first.millis());
+    boolean keepsOldObjects = end.millis() - end.oldestAgeMillis() < before;
     boolean isBeyondChance = keepsOldObjects ? rises >= 2 : rises >= 3 && climb.size() >= 5;
     boolean isHint =
         first.bytes() > 0 && (keepsOldObjects || rises >= 2) && end.bytes() >= 1.3 * first.bytes();
@@ -132,6 +138,21 @@ final class Trend {
         return true;
       }
       top = growth.value() > 0 ? level : top;
+    }
+    return false;
+  }
+
+  /**
+   * The oldest object of a backlog only gets older. That shows a flush sooner than the size does.
+   */
+  private static boolean wasFlushed(List<Pile.Level> climb) {
+    for (int i = 1; i < climb.size(); i++) {
+      // The oldest of n samples falls short of the oldest object by 5/n less than once in 100
+      // times.
+      double doubt = 0.05 + 5.0 / Math.max(Rows.samples(climb.get(i).rows(), REACHABLE_SPACE), 1);
+      if (climb.get(i).oldestAgeMillis() < (1 - doubt) * climb.get(i - 1).oldestAgeMillis()) {
+        return true;
+      }
     }
     return false;
   }

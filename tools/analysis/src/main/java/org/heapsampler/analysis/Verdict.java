@@ -29,14 +29,17 @@ record Verdict(List<Suspect> suspects, Optional<String> obstacle, List<String> b
       Hearing last = new Hearing(series, series.checkpoints());
       hearings.add(last);
       List<Suspect> letGo = List.copyOf(suspects);
+      // What a program has let go by its exit may linger behind some soft reference.
       last.convictions().stream()
-          .map(each -> Suspects.of(each.pile(), each.finding(), last.piles(), series.application()))
+          .filter(each -> hearings.size() == 1 || !each.pile().isSoft())
+          .map(each -> Suspects.of(each.pile(), each.finding(), last.piles()))
           .filter(suspect -> letGo.stream().noneMatch(other -> areSame(suspect, other)))
           .forEach(suspects::add);
     }
     Optional<String> obstacle = suspects.isEmpty() ? Obstacles.of(series) : Optional.empty();
     OutsideHeap outside = OutsideHeap.of(series.profiles());
-    List<String> blindSpots = new ArrayList<>(outside.grows() ? List.of(outside.sentence()) : List.of());
+    List<String> blindSpots =
+        new ArrayList<>(outside.grows() ? List.of(outside.sentence()) : List.of());
     if (obstacle.isEmpty()) {
       blindSpots.addAll(new BlindSpots(series, hearings).sentences());
       if (!outside.grows()) {
@@ -51,19 +54,23 @@ record Verdict(List<Suspect> suspects, Optional<String> obstacle, List<String> b
     Checkpoint exit = Series.last(series.checkpoints());
     String reason = "the program let go of it only as it ended";
     return before.convictions().stream()
-        .filter(each -> before.piles().bytesAt(exit, each.pile()) < KEPT * each.pile().bytes())
+        .filter(
+            each ->
+                each.pile().isSoft()
+                    || before.piles().bytesAt(exit, each.pile()) < KEPT * each.pile().bytes())
         .map(
             each ->
                 Suspects.of(
                     each.pile(),
-                    each.finding().with(each.finding().isStrong(), reason),
-                    before.piles(),
-                    series.application()))
+                    each.pile().isSoft()
+                        ? each.finding()
+                        : each.finding().with(each.finding().isStrong(), reason),
+                    before.piles()))
         .toList();
   }
 
   private static boolean areSame(Suspect a, Suspect b) {
-    return a.holder().isPresent() && b.holder().isPresent()
+    return (a.holder().isPresent() && b.holder().isPresent())
         ? a.holder().get().field().equals(b.holder().get().field())
         : b.sites().stream().anyMatch(site -> site.name().equals(a.site()));
   }

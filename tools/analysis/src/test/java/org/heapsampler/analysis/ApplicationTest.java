@@ -3,15 +3,16 @@
 
 package org.heapsampler.analysis;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import static org.heapsampler.api.SampleType.INUSE_SPACE;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.heapsampler.api.Profile;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.heapsampler.api.SampleType.INUSE_SPACE;
+
+import java.io.IOException;
+import java.util.List;
+import org.heapsampler.api.Profile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ApplicationTest {
   private static String siteOf(List<Profile> profiles) {
@@ -36,14 +37,27 @@ class ApplicationTest {
           jvm: of release 0.1.0;          io.micrometer.core.R.m com.acme.C.m;             com.acme.C.m
           """)
   void findsTheUsersLine(String comment, String stack, String site) throws IOException {
-    assertThat(siteOf(new ProfileSketch("1", 0).comment(comment).site(1, 1).stack(stack.split(" ", -1)).build())).isEqualTo(site);
+    assertThat(
+            siteOf(
+                new ProfileSketch("1", 0)
+                    .comment(comment)
+                    .site(1, 1)
+                    .stack(stack.split(" ", -1))
+                    .build()))
+        .isEqualTo(site);
   }
 
   @Test
   void givenPrefixesOverrideAllElse() throws IOException {
-    List<Profile> profiles = new ProfileSketch("1", 0).comment("main_class: a.Main").site(1, 1).stack("a.C.m", "org.h2.Db.m").build();
+    List<Profile> profiles =
+        new ProfileSketch("1", 0)
+            .comment("main_class: a.Main")
+            .site(1, 1)
+            .stack("a.C.m", "org.h2.Db.m")
+            .build();
 
     assertThat(siteOf(Application.given(List.of("org.h2"), profiles))).isEqualTo("org.h2.Db.m");
-    assertThatThrownBy(() -> Application.given(List.of("ORG.H2"), profiles)).hasMessageContainingAll("ORG.H2", "letter case");
+    assertThatThrownBy(() -> Application.given(List.of("ORG.H2"), profiles))
+        .hasMessageContainingAll("ORG.H2", "letter case");
   }
 }

@@ -71,8 +71,13 @@ class HoldersTest {
           a.App.undo -> a.Edit.older -> a.Edit.lines -> LIST;             1 500 500 500 900;    a.App.undo
           a.App.pool -> LIST -> java.lang.Thread.threadLocals -> LIST;    1 1 200 200 200 900;  java.lang.Thread.threadLocals
           """)
-  void countsShowWhereTheObjectsMultiply(String path, String counts, String holder) throws IOException {
-    Top top = holders(new ProfileSketch("1", 0).held(path.replace("LIST", LIST), "byte[]", 100).counted(counts));
+  void countsShowWhereTheObjectsMultiply(String path, String counts, String holder)
+      throws IOException {
+    Top top =
+        holders(
+            new ProfileSketch("1", 0)
+                .held(path.replace("LIST", LIST), "byte[]", 100)
+                .counted(counts));
 
     assertThat(top.entries()).map(Top.Entry::name).containsExactly(holder);
   }
@@ -84,7 +89,9 @@ class HoldersTest {
       sketch.held("[thread \"client-" + i + "\" in a.V2.run]", "byte[]", 1).counted("3");
     }
 
-    assertThat(holders(sketch).entries()).map(Top.Entry::name).containsExactly("[thread \"client-*\" in a.V2.run]");
+    assertThat(holders(sketch).entries())
+        .map(Top.Entry::name)
+        .containsExactly("[thread \"client-*\" in a.V2.run]");
   }
 
   @Test

@@ -3,21 +3,21 @@
 
 package org.heapsampler.analysis;
 
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.regex.Matcher;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import java.util.function.UnaryOperator;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The draws are seeded, so each count is the same in every run. */
 class LeakJudgeTest {
@@ -26,7 +26,10 @@ class LeakJudgeTest {
 
   /** As {@code run}, {@code record} and {@code autogc} collect. */
   private static final List<int[]> SCHEDULES =
-      List.of(new int[] {11, 16, 23, 28, 33, 40, 48, 58, 69, 83, 100}, new int[] {25, 50, 75, 100}, new int[] {7, 30, 65, 100});
+      List.of(
+          new int[] {11, 16, 23, 28, 33, 40, 48, 58, 69, 83, 100},
+          new int[] {25, 50, 75, 100},
+          new int[] {7, 30, 65, 100});
 
   private static Arguments model(String name, UnaryOperator<Simulation> model) {
     return Arguments.of(name, model);
@@ -41,10 +44,23 @@ class LeakJudgeTest {
         model("in bursts", s -> s.line(1, t -> t % 20 < 2 ? 10 : 0, NEVER)),
         model("slowing as a square root", s -> s.line(1, t -> 10 / Math.sqrt(t + 1), NEVER)),
         model("a queue drained at 70%", s -> s.line(1, t -> 7, born -> born / 0.7)),
-        model("beside a window at its line", s -> s.line(1, t -> 1.5, NEVER).line(1, t -> 5, born -> born + 8)),
+        model(
+            "beside a window at its line",
+            s -> s.line(1, t -> 1.5, NEVER).line(1, t -> 5, born -> born + 8)),
         model("until the traffic stops", s -> s.idleFrom(50).line(1, t -> t < 50 ? 2 : 0, NEVER)),
-        model("until the heap is full", s -> s.comment("heap_max: " + (64 << 20)).comment("heap_used: " + (63 << 20)).line(1, t -> t < 55 ? 2.2 : 0, NEVER)),
-        model("spread over a dozen lines", s -> IntStream.range(1, 13).mapToObj(line -> s.line(line, t -> 0.035, NEVER)).toList().get(0)));
+        model(
+            "until the heap is full",
+            s ->
+                s.comment("heap_max: " + (64 << 20))
+                    .comment("heap_used: " + (63 << 20))
+                    .line(1, t -> t < 55 ? 2.2 : 0, NEVER)),
+        model(
+            "spread over a dozen lines",
+            s ->
+                IntStream.range(1, 13)
+                    .mapToObj(line -> s.line(line, t -> 0.035, NEVER))
+                    .toList()
+                    .get(0)));
   }
 
   static Stream<Arguments> innocents() {
@@ -65,7 +81,8 @@ class LeakJudgeTest {
     return simulation.line(1, t -> 4, born -> period * Math.ceil(born / period));
   }
 
-  private static List<Leaks> verdicts(UnaryOperator<Simulation> model, int[] schedule) throws IOException {
+  private static List<Leaks> verdicts(UnaryOperator<Simulation> model, int[] schedule)
+      throws IOException {
     List<Leaks> verdicts = new ArrayList<>();
     for (int seed = 0; seed < DRAWS; seed++) {
       verdicts.add(Leaks.of(model.apply(new Simulation(seed)).profiles("dump", schedule)));
@@ -78,19 +95,24 @@ class LeakJudgeTest {
   void namesALeakAsOneSuspect(String name, UnaryOperator<Simulation> model) throws IOException {
     List<Long> named = new ArrayList<>();
     for (int[] schedule : SCHEDULES) {
-      named.add(verdicts(model, schedule).stream().filter(leaks -> leaks.suspects().size() == 1).count());
+      named.add(
+          verdicts(model, schedule).stream().filter(leaks -> leaks.suspects().size() == 1).count());
     }
     assertThat(named).as(name).allMatch(count -> count >= 0.95 * DRAWS);
   }
 
   @ParameterizedTest(name = "{0}")
   @MethodSource("innocents")
-  void seldomSuspectsWhatIsBounded(String name, UnaryOperator<Simulation> model) throws IOException {
+  void seldomSuspectsWhatIsBounded(String name, UnaryOperator<Simulation> model)
+      throws IOException {
     List<Long> likely = new ArrayList<>();
     List<Long> suspected = new ArrayList<>();
     for (int[] schedule : SCHEDULES) {
       List<Leaks> verdicts = verdicts(model, schedule);
-      likely.add(verdicts.stream().filter(leaks -> leaks.suspects().stream().anyMatch(Suspect::strong)).count());
+      likely.add(
+          verdicts.stream()
+              .filter(leaks -> leaks.suspects().stream().anyMatch(Suspect::strong))
+              .count());
       suspected.add(verdicts.stream().filter(leaks -> !leaks.suspects().isEmpty()).count());
     }
     assertThat(likely).as("%s, likely", name).allMatch(count -> count <= 0.02 * DRAWS);
@@ -103,12 +125,17 @@ class LeakJudgeTest {
     int unnamed = 0;
     for (int seed = 0; seed < 3 * DRAWS; seed++) {
       double pace = 0.02 * (1 + seed % 40);
-      Simulation simulation = new Simulation(seed).line(1, t -> pace, NEVER).line(1 + seed % 2, t -> 8, born -> born + 12);
+      Simulation simulation =
+          new Simulation(seed)
+              .line(1, t -> pace, NEVER)
+              .line(1 + seed % 2, t -> 8, born -> born + 12);
       Leaks leaks = Leaks.of(simulation.profiles("dump", SCHEDULES.get(seed % 3)));
       if (leaks.suspects().isEmpty()) {
         Matcher stated = floor.matcher(String.join(" ", leaks.notes()));
         assertThat(stated.find()).isTrue();
-        assertThat(pace * Simulation.SECONDS / 2).as("MiB leaked with seed %d", seed).isLessThanOrEqualTo(Double.parseDouble(stated.group(1)));
+        assertThat(pace * Simulation.SECONDS / 2)
+            .as("MiB leaked with seed %d", seed)
+            .isLessThanOrEqualTo(Double.parseDouble(stated.group(1)));
         unnamed++;
       }
     }
@@ -117,9 +144,14 @@ class LeakJudgeTest {
 
   @Test
   void exitDoesNotEraseWhatTheSeriesShowed() throws IOException {
-    Leaks leaks = Leaks.of(new Simulation(1).line(1, t -> 1, born -> 95).profiles("exit", 25, 50, 75, 97, 100));
+    Leaks leaks =
+        Leaks.of(
+            new Simulation(1).line(1, t -> 1, born -> 95).profiles("exit", 25, 50, 75, 97, 100));
 
-    assertThat(leaks.suspects()).singleElement().satisfies(suspect -> {
+    assertThat(leaks.suspects())
+        .singleElement()
+        .satisfies(
+            suspect -> {
               assertThat(suspect.strong()).isTrue();
               assertThat(suspect.evidence()).contains("the program let go of it only as it ended");
             });
@@ -129,15 +161,24 @@ class LeakJudgeTest {
   void growthThatStoppedWithTheTrafficIsOnlyPossible() throws IOException {
     Simulation simulation = new Simulation(1).idleFrom(50).line(1, t -> t < 50 ? 2 : 0, NEVER);
 
-    assertThat(Leaks.of(simulation.profiles("dump", 25, 50, 75, 100)).suspects()).singleElement().returns(Suspect.Confidence.POSSIBLE, Suspect::confidence);
+    assertThat(Leaks.of(simulation.profiles("dump", 25, 50, 75, 100)).suspects())
+        .singleElement()
+        .returns(Suspect.Confidence.POSSIBLE, Suspect::confidence);
   }
 
   @Test
   void fullHeapThatIsOlderThanTheRecordingIsNoAllClear() throws IOException {
-    Simulation late = new Simulation(1).comment("heap_max: " + (1 << 30)).comment("heap_used: " + (1000 << 20)).line(1, t -> 1, born -> born + 5);
+    Simulation late =
+        new Simulation(1)
+            .comment("heap_max: " + (1 << 30))
+            .comment("heap_used: " + (1000 << 20))
+            .line(1, t -> 1, born -> born + 5);
     Leaks leaks = Leaks.of(late.profiles("dump", 50, 100));
 
     assertThat(leaks.judged()).isFalse();
-    assertThat(leaks.notes()).singleElement().asString().startsWith("Cannot tell: the heap is full");
+    assertThat(leaks.notes())
+        .singleElement()
+        .asString()
+        .startsWith("Cannot tell: the heap is full");
   }
 }

@@ -2,9 +2,6 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.analysis;
 
-import java.util.HashMap;
-import java.util.Map;
-
 import static org.heapsampler.api.SampleType.ALLOC_SPACE;
 import static org.heapsampler.api.SampleType.INUSE_OBJECTS;
 import static org.heapsampler.api.SampleType.INUSE_SPACE;
@@ -12,7 +9,9 @@ import static org.heapsampler.api.SampleType.REACHABLE_SPACE;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.heapsampler.api.Profile;
 import org.heapsampler.api.SampleType;
 import org.heapsampler.pprof.Pprof;
@@ -143,6 +142,7 @@ final class ProfileSketch {
   }
 
   private int string(String text) {
-    return strings.computeIfAbsent(text, unused -> profile.addStringTable(text).getStringTableCount() - 1);
+    return strings.computeIfAbsent(
+        text, unused -> profile.addStringTable(text).getStringTableCount() - 1);
   }
 }

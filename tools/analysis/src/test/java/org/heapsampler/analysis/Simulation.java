@@ -3,16 +3,14 @@
 
 package org.heapsampler.analysis;
 
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.DoubleUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
 import org.heapsampler.api.Profile;
-import java.util.SplittableRandom;
-
-import java.util.function.DoubleUnaryOperator;
 
 /**
  * The profiles that a recording of 100 seconds would give of a model, drawn from a seed. A real JVM
@@ -42,7 +40,9 @@ final class Simulation {
    */
   Simulation line(int line, DoubleUnaryOperator pace, DoubleUnaryOperator death) {
     double most = 20;
-    for (double time = random.nextExponential() / most; time < SECONDS; time += random.nextExponential() / most) {
+    for (double time = random.nextExponential() / most;
+        time < SECONDS;
+        time += random.nextExponential() / most) {
       if (random.nextDouble() * most < pace.applyAsDouble(time)) {
         samples.add(new Sample(line, time, death.applyAsDouble(time)));
       }
@@ -83,11 +83,17 @@ final class Simulation {
               .taken(second, second == seconds[seconds.length - 1] ? lastTrigger : "dump")
               .comment("last_whole_heap_collection_millis: " + 1000 * second)
               .comment("samples: " + IntStream.range(0, second).map(this::samplesIn).sum())
-.comment(IntStream.range(0, second).mapToObj(each -> " " + samplesIn(each)).collect(Collectors.joining("", "samples_over_time: each 1000000000 ns", "")));
+              .comment(
+                  IntStream.range(0, second)
+                      .mapToObj(each -> " " + samplesIn(each))
+                      .collect(
+                          Collectors.joining("", "samples_over_time: each 1000000000 ns", "")));
       comments.forEach(sketch::comment);
       for (Sample sample : samples) {
         if (sample.born < second && sample.dies > second) {
-          sketch.site(sample.line, RATE / 1024).agedMillis(Math.round(1000 * (second - sample.born)));
+          sketch
+              .site(sample.line, RATE / 1024)
+              .agedMillis(Math.round(1000 * (second - sample.born)));
         }
       }
       profiles.addAll(sketch.build());

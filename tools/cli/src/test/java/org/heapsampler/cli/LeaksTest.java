@@ -2,11 +2,10 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.cli;
 
-import java.nio.file.Files;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -77,7 +76,22 @@ class LeaksTest {
   @Test
   void runSeesTheProgramBeforeItLetsGo(@TempDir Path folder) throws Exception {
     Result run =
-        Running.finish(Tool.launcher(folder, "run", "--rate", "4k", "--paths", "--paths-limit", "10m", "-o", "p.pb.gz", "--", "java", "-Xmx1g", "-XX:SoftRefLRUPolicyMSPerMB=1000000", Tool.program(LettingGo.class)))
+        Running.finish(
+                Tool.launcher(
+                    folder,
+                    "run",
+                    "--rate",
+                    "4k",
+                    "--paths",
+                    "--paths-limit",
+                    "10m",
+                    "-o",
+                    "p.pb.gz",
+                    "--",
+                    "java",
+                    "-Xmx1g",
+                    "-XX:SoftRefLRUPolicyMSPerMB=1000000",
+                    Tool.program(LettingGo.class)))
             .expect(0);
     Path file = folder.resolve("p.pb.gz");
     Result leaks = Tool.call("leaks", file, "--json");
@@ -87,21 +101,35 @@ class LeaksTest {
     assertThat(leaks.entry("LettingGo.load").get("holder").getAsString()).endsWith("Session.rows");
     assertThat(leaks.entry("LettingGo.login").get("holder").getAsString()).endsWith("closedByHook");
     assertThat(leaks.entry("LettingGo.cache").get("confidence").getAsString()).isEqualTo("soft");
-    assertThat(leaks.entry("LettingGo.load").getAsJsonArray("sites").get(0).getAsJsonObject().keySet()).containsExactly("name", "value");
+    assertThat(
+            leaks.entry("LettingGo.load").getAsJsonArray("sites").get(0).getAsJsonObject().keySet())
+        .containsExactly("name", "value");
     assertThat(run.err()).contains("Session.rows", "A leak of under", "outside the heap");
     // To every other reader, the file is the profile of the exit.
-    assertThat(Tool.parse(file).getStringTableList()).contains("trigger: exit").doesNotContain("trigger: checkpoint");
+    assertThat(Tool.parse(file).getStringTableList())
+        .contains("trigger: exit")
+        .doesNotContain("trigger: checkpoint");
   }
 
   @Test
   void findsTheApplicationInAJarBesideALibrary(@TempDir Path folder) throws Exception {
-    Files.writeString(folder.resolve("Maker.java"), "package x.lib; public class Maker { public static Object make() { return new byte[8 << 20]; } }");
-    Files.writeString(folder.resolve("Main.java"), "package x.app; public class Main { static Object kept; public static void main(String[] a) { kept = x.lib.Maker.make(); } }");
-    Running.finish(Tool.shell(folder, "javac -d out *.java; jar cfe all.jar x.app.Main -C out .; java -XX:StartHeapSampling=rate=64k,file=p.pb.gz -jar all.jar")).expect(0);
+    Files.writeString(
+        folder.resolve("Maker.java"),
+        "package x.lib; public class Maker { public static Object make() { return new byte[8 << 20]; } }");
+    Files.writeString(
+        folder.resolve("Main.java"),
+        "package x.app; public class Main { static Object kept; public static void main(String[] a) { kept = x.lib.Maker.make(); } }");
+    Running.finish(
+            Tool.shell(
+                folder,
+                "javac -d out *.java; jar cfe all.jar x.app.Main -C out .; java -XX:StartHeapSampling=rate=64k,file=p.pb.gz -jar all.jar"))
+        .expect(0);
     Path file = folder.resolve("p.pb.gz");
 
-    assertThat(Result.name(Tool.call("top", file, "--json").json().get(0))).startsWith("x.app.Main.main");
-    assertThat(Result.name(Tool.call("top", file, "--json", "--app", " x/lib/* ,y").json().get(0))).startsWith("x.lib.Maker.make");
+    assertThat(Result.name(Tool.call("top", file, "--json").json().get(0)))
+        .startsWith("x.app.Main.main");
+    assertThat(Result.name(Tool.call("top", file, "--json", "--app", " x/lib/* ,y").json().get(0)))
+        .startsWith("x.lib.Maker.make");
     assertThat(Tool.call("top", file, "--app", "X.LIB").expect(1).err()).contains("X.LIB");
   }
 
