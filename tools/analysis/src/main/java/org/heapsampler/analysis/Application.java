@@ -97,6 +97,9 @@ public final class Application {
 
   /** Returns whether a method or field, such as {@code a.b.C.m}, is in the application's source. */
   boolean has(String member) {
+    if (member.startsWith("[")) {
+      return false;
+    }
     return givenPrefixes.isEmpty()
         ? answers.computeIfAbsent(member.substring(0, member.lastIndexOf('.') + 1), this::hasClass)
         : Names.startsWithAny(member, givenPrefixes) && !Names.isGenerated(member);
@@ -104,16 +107,15 @@ public final class Application {
 
   /** Takes the name of a class with a dot at its end. */
   private boolean hasClass(String type) {
-    if (type.isEmpty()
-        || type.startsWith("[")
-        || Names.isGenerated(type)
+    if (Names.isGenerated(type)
         || Names.isJdk(type)
         || Libraries.isRelocated(type)) {
       return false;
     }
     String name = Names.packageOf(type) + ".";
     int libraryLength = Libraries.packageOf(name).orElse("").length();
-    return roots.isEmpty()
+    // No library is in the unnamed package.
+    return (roots.isEmpty() || name.startsWith(Names.UNNAMED_PACKAGE))
         ? libraryLength == 0
         : roots.stream().anyMatch(root -> name.startsWith(root) && root.length() >= libraryLength);
   }

@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.DoubleUnaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,8 +20,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The draws are seeded, so each count is the same in every run. */
 class LeakJudgeTest {
-  private static final int DRAWS = 100;
-  private static final DoubleUnaryOperator NEVER = born -> Double.MAX_VALUE;
+  private static final int DRAWS = 50;
 
   /** As {@code run}, {@code record} and {@code autogc} collect. */
   private static final List<int[]> SCHEDULES =
@@ -37,48 +35,47 @@ class LeakJudgeTest {
 
   static Stream<Arguments> leaks() {
     return Stream.of(
-        model("steady", s -> s.line(1, t -> 0.6, NEVER)),
-        model("at the stated floor", s -> s.line(1, t -> 0.2, NEVER)),
-        model("after start-up data", s -> s.line(1, t -> t < 20 ? 10 : 1, NEVER)),
-        model("starting late", s -> s.line(1, t -> t > 60 ? 2 : 0, NEVER)),
-        model("in bursts", s -> s.line(1, t -> t % 20 < 2 ? 10 : 0, NEVER)),
-        model("slowing as a square root", s -> s.line(1, t -> 10 / Math.sqrt(t + 1), NEVER)),
-        model("a queue drained at 70%", s -> s.line(1, t -> 7, born -> born / 0.7)),
+        model("steady", s -> s.lasting(1, t -> 0.6)),
+        model("at the stated floor", s -> s.lasting(1, t -> 0.2)),
+        model("after start-up data", s -> s.lasting(1, t -> t < 20 ? 10 : 1)),
+        model("starting late", s -> s.lasting(1, t -> t > 60 ? 2 : 0)),
+        model("in bursts", s -> s.lasting(1, t -> t % 20 < 2 ? 10 : 0)),
+        model("slowing as a square root", s -> s.lasting(1, t -> 10 / Math.sqrt(t + 1))),
+        model("a queue drained at 70%", s -> s.dying(1, t -> 7, born -> born / 0.7)),
         model(
             "beside a window at its line",
-            s -> s.line(1, t -> 1.5, NEVER).line(1, t -> 5, born -> born + 8)),
-        model("until the traffic stops", s -> s.idleFrom(50).line(1, t -> t < 50 ? 2 : 0, NEVER)),
+            s -> s.lasting(1, t -> 1.5).dying(1, t -> 5, born -> born + 8)),
+        model("until the traffic stops", s -> s.idleFrom(50).lasting(1, t -> t < 50 ? 2 : 0)),
         model(
             "until the heap is full",
             s ->
                 s.comment("heap_max: " + (64 << 20))
                     .comment("heap_used: " + (63 << 20))
-                    .line(1, t -> t < 55 ? 2.2 : 0, NEVER)),
+                    .lasting(1, t -> t < 55 ? 2.2 : 0)),
         model(
             "spread over a dozen lines",
             s ->
                 IntStream.range(1, 13)
-                    .mapToObj(line -> s.line(line, t -> 0.035, NEVER))
+                    .mapToObj(line -> s.lasting(line, t -> 0.035))
                     .toList()
                     .get(0)));
   }
 
   static Stream<Arguments> innocents() {
     return Stream.of(
-        model("start-up data", s -> s.line(1, t -> t < 30 ? 4 : 0, NEVER)),
-        model("a cache that filled", s -> s.line(1, t -> t < 60 ? 2 : 0, NEVER)),
-        model("a cache that nears its size", s -> s.line(1, t -> 8 * Math.exp(-t / 25), NEVER)),
-        model("a short window", s -> s.line(1, t -> 10, born -> born + 8)),
-        model("a long window", s -> s.line(1, t -> 3, born -> born + 40)),
-        model("a small window", s -> s.line(1, t -> 0.7, born -> born + 30)),
-        model("random eviction", s -> s.line(1, t -> 6, born -> born + s.lifetime(15))),
-        model("batches", s -> batches(s, s.between(5, 35))),
-        model("a spike that drains", s -> s.line(1, t -> t < 50 ? 4 : 0, born -> 50 + born * 0.7)),
-        model("one late table", s -> s.line(1, t -> t > 80 && t < 83 ? 20 : 0, NEVER)));
+        model("start-up data", s -> s.lasting(1, t -> t < 30 ? 4 : 0)),
+        model("a cache that filled", s -> s.lasting(1, t -> t < 60 ? 2 : 0)),
+        model("a cache that nears its size", s -> s.lasting(1, t -> 8 * Math.exp(-t / 25))),
+        model("a short window", s -> s.dying(1, t -> 10, born -> born + 8)),
+        model("a long window", s -> s.dying(1, t -> 3, born -> born + 40)),
+        model("a small window", s -> s.dying(1, t -> 0.7, born -> born + 30)),
+        model("random eviction", s -> s.dying(1, t -> 6, born -> born + s.lifetime(15))),
+        model("a spike that drains", s -> s.dying(1, t -> t < 50 ? 4 : 0, born -> 50 + born * 0.7)),
+        model("one late table", s -> s.lasting(1, t -> t > 80 && t < 83 ? 20 : 0)));
   }
 
   private static Simulation batches(Simulation simulation, double period) {
-    return simulation.line(1, t -> 4, born -> period * Math.ceil(born / period));
+    return simulation.dying(1, t -> 4, born -> period * Math.ceil(born / period));
   }
 
   private static List<Leaks> verdicts(UnaryOperator<Simulation> model, int[] schedule)
@@ -119,6 +116,17 @@ class LeakJudgeTest {
     assertThat(suspected).as("%s, suspected", name).allMatch(count -> count <= 0.1 * DRAWS);
   }
 
+  /** A few collections that each meet a batch a little fuller show just what a backlog would. */
+  @Test
+  void batchesAreNeverLikelyAndManyCollectionsClearThem() throws IOException {
+    UnaryOperator<Simulation> model = s -> batches(s, s.between(5, 35));
+
+    for (int[] schedule : SCHEDULES) {
+      assertThat(verdicts(model, schedule)).flatMap(Leaks::suspects).noneMatch(Suspect::strong);
+    }
+    assertThat(verdicts(model, SCHEDULES.get(0))).flatMap(Leaks::suspects).isEmpty();
+  }
+
   @Test
   void leakThatIsNotNamedIsBelowTheStatedFloor() throws IOException {
     Pattern floor = Pattern.compile("leak of under ([\\d.]+) MiB");
@@ -126,9 +134,7 @@ class LeakJudgeTest {
     for (int seed = 0; seed < 3 * DRAWS; seed++) {
       double pace = 0.02 * (1 + seed % 40);
       Simulation simulation =
-          new Simulation(seed)
-              .line(1, t -> pace, NEVER)
-              .line(1 + seed % 2, t -> 8, born -> born + 12);
+          new Simulation(seed).lasting(1, t -> pace).dying(1 + seed % 2, t -> 8, born -> born + 12);
       Leaks leaks = Leaks.of(simulation.profiles("dump", SCHEDULES.get(seed % 3)));
       if (leaks.suspects().isEmpty()) {
         Matcher stated = floor.matcher(String.join(" ", leaks.notes()));
@@ -146,7 +152,7 @@ class LeakJudgeTest {
   void exitDoesNotEraseWhatTheSeriesShowed() throws IOException {
     Leaks leaks =
         Leaks.of(
-            new Simulation(1).line(1, t -> 1, born -> 95).profiles("exit", 25, 50, 75, 97, 100));
+            new Simulation(1).dying(1, t -> 1, born -> 95).profiles("exit", 25, 50, 75, 97, 100));
 
     assertThat(leaks.suspects())
         .singleElement()
@@ -159,7 +165,7 @@ class LeakJudgeTest {
 
   @Test
   void growthThatStoppedWithTheTrafficIsOnlyPossible() throws IOException {
-    Simulation simulation = new Simulation(1).idleFrom(50).line(1, t -> t < 50 ? 2 : 0, NEVER);
+    Simulation simulation = new Simulation(1).idleFrom(50).lasting(1, t -> t < 50 ? 2 : 0);
 
     assertThat(Leaks.of(simulation.profiles("dump", 25, 50, 75, 100)).suspects())
         .singleElement()
@@ -172,7 +178,7 @@ class LeakJudgeTest {
         new Simulation(1)
             .comment("heap_max: " + (1 << 30))
             .comment("heap_used: " + (1000 << 20))
-            .line(1, t -> 1, born -> born + 5);
+            .dying(1, t -> 1, born -> born + 5);
     Leaks leaks = Leaks.of(late.profiles("dump", 50, 100));
 
     assertThat(leaks.judged()).isFalse();

@@ -38,7 +38,7 @@ final class Simulation {
    * @param pace samples a second at each time; at most 20
    * @param death when an object dies that was born at this time
    */
-  Simulation line(int line, DoubleUnaryOperator pace, DoubleUnaryOperator death) {
+  Simulation dying(int line, DoubleUnaryOperator pace, DoubleUnaryOperator death) {
     double most = 20;
     for (double time = random.nextExponential() / most;
         time < SECONDS;
@@ -48,6 +48,10 @@ final class Simulation {
       }
     }
     return this;
+  }
+
+  Simulation lasting(int line, DoubleUnaryOperator pace) {
+    return dying(line, pace, born -> Double.MAX_VALUE);
   }
 
   double between(double least, double most) {

@@ -53,7 +53,7 @@ class DiffTest {
             .toList();
 
     assertThat(outputs)
-        .filteredOn(out -> out.contains("No caller changed by more than the noise."))
+        .filteredOn(out -> out.contains("No line changed by more than the noise."))
         .hasSizeGreaterThanOrEqualTo(5)
         .allSatisfy(
             out ->

@@ -171,7 +171,7 @@ class InputTest {
   private void checkOnlyTheLatestCountsUnlessSummed(Path snapshots, Path first) throws IOException {
     Path page = folder.resolve("snapshots.html");
     for (List<String> sum : List.of(List.<String>of(), List.of("--sum"))) {
-      long bytes = (sum.isEmpty() ? 100 : 600) * 1024;
+      long bytes = (sum.isEmpty() ? 100 : 600) * 1024L;
       Result top = Tool.call("top", snapshots, sum, "--json");
       Result diff = Tool.call("diff", first, snapshots, sum, "--json");
       Result convert = Tool.call("convert", snapshots, sum, "--to", "collapsed");

@@ -24,7 +24,7 @@ class UsageTest {
           """
           tpo x                         | not one of the commands [run, record, top
           top                           | FILE
-          top x --by colour             | one of [method, line, class, package, caller, thread, holder]
+          top x --by colour             | one of [method, line, class, package, caller, app, thread, holder]
           top x --type bytes            | inuse_space
           top x -n -1                   | a number of rows
           diff x                        | AFTER

@@ -44,6 +44,14 @@ public final class LettingGo {
   public static void main(String[] args) throws Exception {
     Runtime.getRuntime().addShutdownHook(new Thread(closedByHook::clear));
     Session session = new Session();
+    try {
+      work(session);
+    } finally {
+      Reference.reachabilityFence(session);
+    }
+  }
+
+  private static void work(Session session) throws Exception {
     // Garbage in step with the leaks makes them steady by the program's allocation, too.
     for (int round = 0; round < 40 * CHECKPOINTS || checkpoints() < CHECKPOINTS; round++) {
       load(session);
@@ -52,7 +60,6 @@ public final class LettingGo {
       sink = new byte[400_000];
       Thread.sleep(round < 1000 ? 10 : 100);
     }
-    Reference.reachabilityFence(session);
   }
 
   private static long checkpoints() throws IOException {
