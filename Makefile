@@ -28,7 +28,7 @@ vm: source ## Rebuild only HotSpot in build/jdk
 bench: jdk ## Measure the sampler beside its peers (BENCH=SECTION for one section)
 	bench/run.sh $(BENCH)
 
-test-debug: source ## Run the jtreg tests on a fastdebug build, build/jdk-debug
+test-debug: jdk ## Run the jtreg tests on a fastdebug build, build/jdk-debug
 	make/jdk.sh debug >/dev/null
 	make/tools.sh "$(CURDIR)/build/jdk-debug"
 	make/test.sh debug

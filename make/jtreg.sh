@@ -95,10 +95,15 @@ for default in -verbose:summary -timeoutFactor:4 -retain:fail,error "-concurrenc
   [[ " ${options[*]}" == *" ${default%%:*}"* ]] || options+=("$default")
 done
 
+# A fastdebug VM would take ten times as long to run jtreg itself and to compile the tests.
+quick_jdk=$jdk
+[[ ! -x $BUILD/jdk/bin/java ]] || quick_jdk=$BUILD/jdk
+
 rm -rf "$results/report"
 status=0
-(cd "$suite" && "$jdk/bin/java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 \
-  -jar "$jtreg_home/lib/jtreg.jar" "-jdk:$jdk" "-workDir:$results" "-reportDir:$results/report" \
+(cd "$suite" && "$quick_jdk/bin/java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 \
+  -jar "$jtreg_home/lib/jtreg.jar" "-jdk:$jdk" "-compilejdk:$quick_jdk" \
+  "-workDir:$results" "-reportDir:$results/report" \
   "-nativepath:$work/agents" -agentvm "$selection" -ignore:quiet -ea -esa -e:PATH,HOME \
   -report:executed "${options[@]}" "${tests[@]}") || status=$?
 

@@ -28,22 +28,18 @@
  * @run main/othervm -Xmx256m -XX:+UseParallelGC TestCheckpoints
  */
 
-
-import java.util.Set;
 import static heapsampler.SampleType.REACHABLE_SPACE;
 
 import heapsampler.Allocate;
 import heapsampler.Cases;
 import heapsampler.Cases.Case;
 import heapsampler.Check;
-import heapsampler.Child;
 import heapsampler.Folder;
 import heapsampler.Profile;
 import heapsampler.Recording;
-import heapsampler.Commands;
-
 import heapsampler.Rows;
 import java.lang.ref.Reference;
+import java.util.Set;
 
 public class TestCheckpoints {
   private static final int SIZE = 64 * 1024;
@@ -56,7 +52,9 @@ public class TestCheckpoints {
   @Case
   static void eachCheckpointCollectsAndHasAFileOfItsOwn() {
     Folder folder = Folder.create();
-    try (Recording _ = Recording.start("rate=1k checkpoints paths pathslimit=10m file=" + folder.resolve("a.pb.gz"))) {
+    try (Recording _ =
+        Recording.start(
+            "rate=1k checkpoints paths pathslimit=10m file=" + folder.resolve("a.pb.gz"))) {
       Object[] arrays = Allocate.arrays(COUNT, SIZE);
       int number = folder.profileNames().size() + 2; // The next may have begun already.
       String name = "a.checkpoint-" + number + ".pb.gz";

@@ -37,25 +37,20 @@
  * @run main/othervm -Xmx256m -XX:+UseParallelGC -Xms256m -XX:MetaspaceSize=128m -Xlog:gc:gc.log TestAutoGc
  */
 
-
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import java.io.UncheckedIOException;
 import static heapsampler.SampleType.REACHABLE_SPACE;
 
 import heapsampler.Allocate;
 import heapsampler.Cases;
 import heapsampler.Cases.Case;
 import heapsampler.Check;
-import heapsampler.Child;
 import heapsampler.Folder;
-import heapsampler.Profile;
 import heapsampler.Recording;
-import heapsampler.Commands;
-
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
 
 public class TestAutoGc {
   private static final int SIZE = 64 * 1024;
@@ -79,7 +74,8 @@ public class TestAutoGc {
   }
 
   private static Recording start(Folder folder, String options) {
-    return Recording.start("rate=1k interval=100ms keep=10000 " + options + " file=" + folder.resolve("%t.pb.gz"));
+    return Recording.start(
+        "rate=1k interval=100ms keep=10000 " + options + " file=" + folder.resolve("%t.pb.gz"));
   }
 
   private static void checkNoCollection(String options, Runnable work) {
@@ -117,8 +113,14 @@ public class TestAutoGc {
     try (Recording _ = start(folder, "")) {
       keep();
       Check.eventually(
-          () -> requestedCollections() > 0 && folder.profileNames().stream().skip(Math.max(0, folder.profileNames().size() - 1))
-                  .anyMatch(name -> Allocate.rows(folder.profile(name), SIZE).sum(REACHABLE_SPACE) > COUNT / 2 * SIZE),
+          () ->
+              requestedCollections() > 0
+                  && folder.profileNames().stream()
+                      .skip(Math.max(0, folder.profileNames().size() - 1))
+                      .anyMatch(
+                          name ->
+                              Allocate.rows(folder.profile(name), SIZE).sum(REACHABLE_SPACE)
+                                  > COUNT / 2 * SIZE),
           "a file after a cycle");
     }
     Check.lacks(Files.readString(Path.of("gc.log")), "Pause Full");

@@ -102,7 +102,14 @@ public class TestLateLeak {
       leakLate(TestLateLeak::leakThroughLibrary);
       environment.stop();
       // Each leak but the first is made in a virtual thread, whose whole stack starts with "enter".
-      Traces leak = environment.live().where(trace -> trace.size() == 4096 && !trace.methodNames().contains("main") && !trace.methodNames().contains("enter"));
+      Traces leak =
+          environment
+              .live()
+              .where(
+                  trace ->
+                      trace.size() == 4096
+                          && !trace.methodNames().contains("main")
+                          && !trace.methodNames().contains("enter"));
       Check.atLeast(1, leak.count(), "folded samples");
       for (Trace trace : leak.list()) {
         Check.equal("array", trace.methodNames().getFirst(), "innermost frame");

@@ -82,9 +82,6 @@ import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.util.stream.IntStream;
-import java.util.stream.Collectors;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedList;
@@ -94,6 +91,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 public class TestPaths {
   private static final int SIZE = 256;
@@ -186,14 +185,21 @@ public class TestPaths {
     String[] elements = rows.list().getFirst().label("path").split(" -> ", -1);
     String[] counts = rows.list().getFirst().label("path_objects").split(" ", -1);
     Check.equal(elements.length, counts.length, "counts");
-    return IntStream.range(0, counts.length).mapToObj(i -> elements[i] + "(" + counts[i] + ")").collect(Collectors.joining(" "));
+    return IntStream.range(0, counts.length)
+        .mapToObj(i -> elements[i] + "(" + counts[i] + ")")
+        .collect(Collectors.joining(" "));
   }
 
   @Case
   static void objectsAreCountedAlongThePath() {
     Check.equal(
         "TestPaths.root(1) java.lang.Object[](7) TestPaths$Holder.held(7) java.lang.Object[](21)",
-        countedPath(() -> root = IntStream.range(0, 7).mapToObj(_ -> new Holder(new Object[] {array(), array(), array()})).toArray()));
+        countedPath(
+            () ->
+                root =
+                    IntStream.range(0, 7)
+                        .mapToObj(_ -> new Holder(new Object[] {array(), array(), array()}))
+                        .toArray()));
   }
 
   @Case
@@ -212,7 +218,9 @@ public class TestPaths {
           }
           root = classes;
         };
-    Check.equal("TestPaths.root(1) java.lang.Object[](5) TestPaths$Plugin.state(5) java.lang.Object[](5)", countedPath(leak));
+    Check.equal(
+        "TestPaths.root(1) java.lang.Object[](5) TestPaths$Plugin.state(5) java.lang.Object[](5)",
+        countedPath(leak));
   }
 
   @Case
