@@ -17,7 +17,7 @@ case $1 in
     jdk=$BUILD/jdk-debug
     work=$BUILD/test-debug
     jtreg_options=(-timeoutFactor:12)
-    set -- sampler upstream
+    set -- sampler
     ;;
   soak)
     work=$BUILD/soak

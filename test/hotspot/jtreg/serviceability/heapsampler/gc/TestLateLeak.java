@@ -85,7 +85,12 @@ public class TestLateLeak {
         // Each call fills a builder with the text, and then copies that.
         Rows leak = profile.rows().where(row -> row.number("bytes") > TEXT.length());
         Rows folded = leak.under(LEAK).where(row -> row.names().contains(FOLDED));
-        Check.equal(2 * LEAKS, folded.sum(ALLOC_OBJECTS), "arrays with their caller, " + threads);
+        // A newcomer may first have to outvote another stack, by halving its count up to 20 times.
+        Check.between(
+            2 * (LEAKS - 20),
+            2 * LEAKS,
+            folded.sum(ALLOC_OBJECTS),
+            "arrays with their caller, " + threads);
         for (Row row : folded.list()) {
           List<String> names = row.names();
           Check.equal(FOLDED, names.get(names.indexOf(LEAK) - 1), "the gap inside " + names);

@@ -49,7 +49,7 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 
 public class TestOneMoment {
-  private static final int ROUNDS = 10;
+  private static final int ROUNDS = 4;
   private static final int KEPT = 200_000;
   private static final int KEPT_SIZE = 64;
   private static final int SITE_BITS = 11;

@@ -199,7 +199,8 @@ public class TestPaths {
                 root =
                     IntStream.range(0, 7)
                         .mapToObj(_ -> new Holder(new Object[] {array(), array(), array()}))
-                        .toArray()));
+                        .toArray()),
+        "counts");
   }
 
   @Case
@@ -220,7 +221,8 @@ public class TestPaths {
         };
     Check.equal(
         "TestPaths.root(1) java.lang.Object[](5) TestPaths$Plugin.state(5) java.lang.Object[](5)",
-        countedPath(leak));
+        countedPath(leak),
+        "counts");
   }
 
   @Case

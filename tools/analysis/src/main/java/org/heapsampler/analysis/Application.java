@@ -107,9 +107,7 @@ public final class Application {
 
   /** Takes the name of a class with a dot at its end. */
   private boolean hasClass(String type) {
-    if (Names.isGenerated(type)
-        || Names.isJdk(type)
-        || Libraries.isRelocated(type)) {
+    if (Names.isGenerated(type) || Names.isJdk(type) || Libraries.isRelocated(type)) {
       return false;
     }
     String name = Names.packageOf(type) + ".";

@@ -136,7 +136,10 @@ final class Text {
     lines.addAll(table.lines());
     addRest(lines, diff.entries(), limit, format, Diff.Entry::change);
     if (diff.entries().stream().noneMatch(Diff.Entry::significant)) {
-      lines.add("No " + (grouping == Grouping.APP ? "line" : grouping) + " changed by more than the noise.");
+      lines.add(
+          "No "
+              + (grouping == Grouping.APP ? "line" : grouping)
+              + " changed by more than the noise.");
     }
     return lines;
   }
