@@ -108,7 +108,8 @@ options_of() {
 }
 
 test_pages_list_the_options_and_comments_that_the_jvm_has() {
-  start_app -XX:StartHeapSampling=onlythread=1,paths,file=heap.pb.gz -Xmx64m
+  # The main thread has the id 3.
+  start_app -XX:StartHeapSampling=onlythread=3,paths,file=heap.pb.gz -Xmx64m
   diff <(keys_in commands.md '## Options of the flag and of `start`') <(options_of HeapSampler.start)
   diff <(keys_in commands.md '## Options of `dump`') <(options_of HeapSampler.dump | grep -vx name)
 

@@ -56,22 +56,29 @@ public class TestCheckpoints {
         Recording.start(
             "rate=1k checkpoints paths pathslimit=10m file=" + folder.resolve("a.pb.gz"))) {
       Object[] arrays = Allocate.arrays(COUNT, SIZE);
-      int number = folder.profileNames().size() + 2; // The next may have begun already.
-      String name = "a.checkpoint-" + number + ".pb.gz";
-      Check.eventually(
-          () -> {
-            Allocate.garbage(10, 4096);
-            return folder.profileNames().contains(name);
-          },
-          name);
-      Profile profile = folder.profile(name);
-      Check.equal("checkpoint", profile.comments().text("trigger"), "trigger");
-      Check.equal("done", profile.comments().text("collection"), "collection");
-      Rows held = Allocate.rows(profile, SIZE).having(REACHABLE_SPACE);
-      Check.equal((long) COUNT * SIZE, held.sum(REACHABLE_SPACE), "bytes");
-      Check.contains("" + held.labels("path"), "[thread ");
-      Reference.reachabilityFence(arrays);
+      try {
+        checkNextCheckpoint(folder);
+      } finally {
+        Reference.reachabilityFence(arrays);
+      }
     }
+  }
+
+  private static void checkNextCheckpoint(Folder folder) {
+    int number = folder.profileNames().size() + 2; // The next may have begun already.
+    String name = "a.checkpoint-" + number + ".pb.gz";
+    Check.eventually(
+        () -> {
+          Allocate.garbage(10, 4096);
+          return folder.profileNames().contains(name);
+        },
+        name);
+    Profile profile = folder.profile(name);
+    Check.equal("checkpoint", profile.comments().text("trigger"), "trigger");
+    Check.equal("done", profile.comments().text("collection"), "collection");
+    Rows held = Allocate.rows(profile, SIZE).having(REACHABLE_SPACE);
+    Check.equal((long) COUNT * SIZE, held.sum(REACHABLE_SPACE), "bytes");
+    Check.contains("" + held.labels("path"), "[thread ");
   }
 
   @Case

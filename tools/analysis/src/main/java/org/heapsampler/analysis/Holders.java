@@ -22,6 +22,7 @@ import org.heapsampler.api.Row;
 final class Holders {
   private static final List<String> WEAKER_LINKS = List.of(HeapPath.SOFT_REFERENCE, "[finalizer]");
   private static final String SHUTDOWN_HOOKS = "java.lang.ApplicationShutdownHooks.hooks";
+  private static final String THREAD_REGISTRY = "jdk.internal.vm.ThreadContainers";
   private static final Set<String> TASK_QUEUES =
       Set.of("java.util.concurrent.ThreadPoolExecutor.workQueue", "java.util.TimerThread.queue");
 
@@ -127,6 +128,9 @@ final class Holders {
   private static Optional<String> piling(HeapPath path, int owner, int innermost) {
     if (path.field(owner).equals(SHUTDOWN_HOOKS)) {
       return Optional.of("shutdown hooks");
+    }
+    if (path.field(owner).startsWith(THREAD_REGISTRY)) {
+      return Optional.of("threads that never end");
     }
     for (int link = owner + 1; link <= innermost; link++) {
       if (path.entersClasses(link) && path.mayHaveMany(link)) {
