@@ -242,6 +242,7 @@ public class TestLifecycle {
    * The carriers take no samples while they run others, and must learn when the chosen one is back.
    */
   @Case
+  @SuppressWarnings("ThreadPriorityCheck") // A yield is the quickest way to change carriers.
   static void onlyThreadFollowsAVirtualThreadAmongOthers() {
     int turns = 2000;
     Runnable takeTurns =

@@ -8,7 +8,7 @@
  * @requires vm.gc.Serial
  * @library /serviceability/heapsampler/lib
  * @build heapsampler.* heapsampler.jvmti.Jni
- * @run main/othervm/native --enable-native-access=ALL-UNNAMED -Xmx64m -XX:+UseSerialGC -Xnoclassgc
+ * @run main/othervm/native --enable-native-access=ALL-UNNAMED -Xmx512m -XX:+UseSerialGC -Xnoclassgc
  *      -XX:SoftRefLRUPolicyMSPerMB=0 -Djdk.internal.foreign.DowncallLinker.USE_SPEC=false TestDowncalls
  */
 
@@ -33,29 +33,30 @@ import java.util.Random;
 public class TestDowncalls {
   private static final Random RANDOM = new Random(1);
 
-  /** By return address, how many arguments the last stub there put on the stack. */
-  private static final Map<Long, Integer> STACK_ARGUMENTS = new HashMap<>();
+  /** By return address, the arguments of the last stub there. */
+  private static final Map<Long, List<MemoryLayout>> ARGUMENTS = new HashMap<>();
 
   private static int calls;
   private static int reuses;
 
   /** Each stub has a frame to suit its arguments. */
   private static void callThroughNewStub() throws Throwable {
-    int longs = 6 + RANDOM.nextInt(8);
-    int doubles = RANDOM.nextInt(9);
     List<MemoryLayout> layouts = new ArrayList<>();
     List<Object> arguments = new ArrayList<>();
-    for (int i = 0; i < longs + doubles; i++) {
-      layouts.add(i < longs ? ValueLayout.JAVA_LONG : ValueLayout.JAVA_DOUBLE);
-      arguments.add(i < longs ? (Object) 1L : (Object) 1.0);
+    // The mix varies the length of the code, so that different frames come to share an address.
+    for (int i = RANDOM.nextInt(7, 19); i > 0; i--) {
+      int kind = RANDOM.nextInt(3);
+      layouts.add(
+          List.of(ValueLayout.JAVA_LONG, ValueLayout.JAVA_INT, ValueLayout.JAVA_DOUBLE).get(kind));
+      arguments.add(List.<Object>of(1L, 1, 1.0).get(kind));
     }
     MemorySegment function = SymbolLookup.loaderLookup().findOrThrow("allocate_in_downcall");
     FunctionDescriptor type =
         FunctionDescriptor.of(ValueLayout.JAVA_LONG, layouts.toArray(MemoryLayout[]::new));
     long returnAddress =
         (long) Linker.nativeLinker().downcallHandle(function, type).invokeWithArguments(arguments);
-    Integer before = STACK_ARGUMENTS.put(returnAddress, longs);
-    reuses += before != null && Math.abs(before - longs) > 1 ? 1 : 0;
+    List<MemoryLayout> before = ARGUMENTS.put(returnAddress, layouts);
+    reuses += before != null && !before.equals(layouts) ? 1 : 0;
     calls++;
   }
 
@@ -63,8 +64,8 @@ public class TestDowncalls {
     Jni.currentEnv(); // loads the library
     try (Recording recording =
         Recording.start("rate=0 onlythread=" + Thread.currentThread().threadId())) {
-      while (reuses < 3) {
-        Check.atMost(2000, calls, "calls without three addresses reused by another size of frame");
+      while (reuses < 10) {
+        Check.atMost(400, calls, "calls without ten addresses reused by another stub");
         callThroughNewStub();
         // The first collection makes the soft references old, and the second lets the cleaner free
         // the stub.

@@ -89,6 +89,9 @@ final class BystanderSection implements Section {
     private double nanosEachBesideRecordings(ThreadFactory bystanders) throws Exception {
       try (Recording _ = recordOnly(sampledPlatform);
           Recording _ = recordOnly(sampledVirtual)) {
+        // Carriers keep watch until the sampled virtual thread has run, as a test's own has.
+        LockSupport.unpark(sampledVirtual);
+        Thread.sleep(5);
         return nanosEach(bystanders);
       }
     }
@@ -102,10 +105,13 @@ final class BystanderSection implements Section {
 
     private static void allocate() {
       Object[] ring = new Object[RING];
-      for (int i = 0; i < ALLOCATIONS; i++) {
-        ring[i % RING] = new int[2];
+      try {
+        for (int i = 0; i < ALLOCATIONS; i++) {
+          ring[i % RING] = new int[2];
+        }
+      } finally {
+        Reference.reachabilityFence(ring);
       }
-      Reference.reachabilityFence(ring);
     }
 
     private static Recording recordOnly(Thread thread) {

@@ -89,8 +89,11 @@ final class ExitSection implements Section {
         chains[chain] = new Link(chains[chain], i, i, i, i, i, i);
       }
       System.out.println(READY);
-      System.in.read(); // Also ends this JVM if the benchmark is killed.
-      Reference.reachabilityFence(chains);
+      try {
+        System.in.read(); // Also ends this JVM if the benchmark is killed.
+      } finally {
+        Reference.reachabilityFence(chains);
+      }
     }
 
     private record Link(Object next, long a, long b, long c, long d, long e, long f) {}

@@ -34,22 +34,21 @@ final class ThinningSection implements Section {
                 "Worst stall of 100 allocations at the memory limit, in ms",
                 "Collector",
                 "Each run with 64 MiB",
-                "Each run with 512 MiB");
+                "Each run with 512 MiB",
+                "As many samples, and no thinning");
     for (Collector collector : Collector.values()) {
       table.row(
           collector.toString(),
           measure(bench, collector, 64, bench.repetitions(3)),
-          measure(bench, collector, 512, bench.repetitions(2)));
+          measure(bench, collector, 512, bench.repetitions(2)),
+          eachRun(probe(bench, collector, 512, 4096, bench.repetitions(1))));
     }
   }
 
   /** Reports the worst of all runs, and returns the figures of each. */
   private static String measure(Bench bench, Collector collector, int limit, int runs)
       throws IOException, InterruptedException {
-    List<String> options =
-        collector.quietOptions(
-            512 + 2 * limit, "-XX:+AlwaysPreTouch", "-XX:HeapSamplingMaxMemory=" + limit + "m");
-    Readings readings = bench.probe(options, Probe.class, limit, runs);
+    Readings readings = probe(bench, collector, limit, limit, runs);
     bench
         .report()
         .atMost(
@@ -57,6 +56,20 @@ final class ThinningSection implements Section {
             Estimate.exactly(readings.max(STALL)),
             2,
             "ms");
+    return eachRun(readings);
+  }
+
+  /** Takes the samples that would overfill so many mebibytes, under this limit. */
+  private static Readings probe(
+      Bench bench, Collector collector, int mebibytes, int limit, int runs)
+      throws IOException, InterruptedException {
+    List<String> options =
+        collector.quietOptions(
+            512 + 2 * mebibytes, "-XX:+AlwaysPreTouch", "-XX:HeapSamplingMaxMemory=" + limit + "m");
+    return bench.probe(options, Probe.class, mebibytes, runs, limit == mebibytes);
+  }
+
+  private static String eachRun(Readings readings) {
     return readings.all(STALL).stream()
         .map(millis -> Estimate.exactly(millis).format(""))
         .collect(joining(", "));
@@ -79,11 +92,11 @@ final class ThinningSection implements Section {
       worstStallMillis(new Object[THREADS][2000 * BATCH]);
       warmUp.close();
       for (int run = Integer.parseInt(arguments[1]); run > 0; run--) {
-        measure(objects);
+        measure(objects, Boolean.parseBoolean(arguments[2]));
       }
     }
 
-    private static void measure(int objects) throws Exception {
+    private static void measure(int objects, boolean isToReachLimit) throws Exception {
       System.gc();
       Object[][] kept = new Object[THREADS][objects / THREADS];
       System.gc();
@@ -93,8 +106,8 @@ final class ThinningSection implements Section {
         if (collections() != collections) {
           throw new IllegalStateException("a collection ran, and its pause would count as a stall");
         }
-        if (!session.status().memoryLimitReached()) {
-          throw new IllegalStateException(objects + " samples did not reach the memory limit");
+        if (session.status().memoryLimitReached() != isToReachLimit) {
+          throw new IllegalStateException(objects + " samples were on the wrong side of the limit");
         }
       } finally {
         Reference.reachabilityFence(kept);

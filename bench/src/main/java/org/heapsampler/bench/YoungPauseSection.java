@@ -87,7 +87,7 @@ final class YoungPauseSection implements Section {
         session.stop();
         System.gc();
         for (int age = 0; age < COLLECTIONS; age++) {
-          collection.getAsDouble();
+          collect();
         }
         session.requireLiveSamples(SAMPLES);
         return times();
@@ -103,9 +103,13 @@ final class YoungPauseSection implements Section {
       }
       List<Double> waits = new ArrayList<>();
       for (int i = 0; i < COLLECTIONS; i++) {
-        waits.add(HoldUp.longestMillis(Probe::askForSafepoint, collection::getAsDouble));
+        waits.add(HoldUp.longestMillis(Probe::askForSafepoint, this::collect));
       }
       return new Times(total / COLLECTIONS, Estimate.of(waits).value());
+    }
+
+    private void collect() {
+      double _ = collection.getAsDouble();
     }
 
     private static void askForSafepoint() {

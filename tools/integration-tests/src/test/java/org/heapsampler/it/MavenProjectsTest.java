@@ -129,7 +129,7 @@ class MavenProjectsTest {
         .as("one list for each operation")
         .filteredOn(line -> line.get("after").getAsDouble() == 1)
         .map(line -> line.get("benchmark").getAsString())
-        .containsExactly(
+        .containsOnly( // For ten strings, the list's array is also made once.
             "example.JoinBenchmark.join-ss-count=10", "example.JoinBenchmark.join-ss-count=20");
 
     // Ten more strings take over 480 bytes.
