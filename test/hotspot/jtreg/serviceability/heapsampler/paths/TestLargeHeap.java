@@ -28,6 +28,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 
+@SuppressWarnings("UnusedVariable") // The fields exist to keep objects alive.
 public class TestLargeHeap {
   private static final int SIZE = 256;
   private static final String PATHS = "gc=false paths=true pathslimit=10m";
