@@ -213,7 +213,7 @@ public class TestPaths {
             try {
               plugin.getField("state").set(null, new Object[] {array()});
             } catch (ReflectiveOperationException e) {
-              throw new AssertionError(e);
+              throw new LinkageError(e.getMessage(), e);
             }
             classes[i] = plugin;
           }

@@ -78,8 +78,11 @@ enum Outcome {
   }
 
   private static long leakedBytes(Trial trial, Truth leak) throws IOException {
+    // A small program goes on leaking after `record` has stopped sampling.
+    String output = trial.read(Trial.OUTPUT);
+    int end = output.indexOf("trial millis " + trial.subject().traffic().toMillis() + "\n");
     return Pattern.compile("trial leaked:" + leak.name() + " (\\d+)")
-        .matcher(trial.read(Trial.OUTPUT))
+        .matcher(trial.route() == Route.RECORD && end >= 0 ? output.substring(0, end) : output)
         .results()
         .mapToLong(line -> Long.parseLong(line.group(1)))
         .max()
