@@ -61,6 +61,13 @@ final class LeakJudge {
       Optional<Finding> byWork = byWork(pile);
       finding = isStrong(byWork) || finding.isEmpty() ? byWork : finding;
     }
+    // In a recording of months, the leak of the last week is too young for its ages to tell.
+    if (finding.isEmpty()
+        && pile.mostDied() <= pile.bytes() / 10
+        && Rows.sum(pile.bornAfter(end.windowMillis() * 8 / 10), REACHABLE_SPACE)
+            > pile.bytes() / 2) {
+      finding = new Trend(pile, time).youngClimb();
+    }
     if (untilFull.isPresent() && pile.bytes() >= end.bytes() / 10) {
       Optional<Finding> filling = isStrong(finding) ? finding : by(untilFull.get(), pile);
       if (filling.isPresent()) {

@@ -188,6 +188,15 @@ final class Trend {
     return false;
   }
 
+  /** Judges a pile that is new, by the checkpoints that have met it, however close they lie. */
+  Optional<Finding> youngClimb() {
+    List<Pile.Level> met = all.stream().dropWhile(level -> level.bytes() == 0).toList();
+    int rises = met.size() < 3 ? 0 : rises(met);
+    return rises < 2 || rises(met.subList(met.size() - 3, met.size())) == 0
+        ? Optional.empty()
+        : Finding.of(rises >= 3, "it began lately, and " + describe(met.get(0), met.size()));
+  }
+
   /** Judges a pile that grows in steps, each time an array is copied into a larger one. */
   Optional<Finding> steps() {
     int rises = rises(all);

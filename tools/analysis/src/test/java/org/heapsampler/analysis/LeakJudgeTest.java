@@ -149,6 +149,15 @@ class LeakJudgeTest {
   }
 
   @Test
+  void leakThatBeganInTheLastTenthIsNamedOnceCollectionsHaveSeenItGrow() throws IOException {
+    Simulation simulation = new Simulation(1).lasting(1, t -> t > 91 ? 15 : 0);
+
+    assertThat(Leaks.of(simulation.profiles("dump", 50, 93, 95, 97, 100)).suspects())
+        .singleElement()
+        .matches(Suspect::strong);
+  }
+
+  @Test
   void exitDoesNotEraseWhatTheSeriesShowed() throws IOException {
     Leaks leaks =
         Leaks.of(
