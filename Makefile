@@ -28,7 +28,7 @@ vm: source ## Rebuild only HotSpot in build/jdk
 bench: jdk ## Measure the sampler beside its peers (BENCH=SECTION for one section)
 	bench/run.sh $(BENCH)
 
-test-debug: jdk ## Run the jtreg tests on a fastdebug build, build/jdk-debug
+test-debug: jdk ## Run the gtests and jtreg tests on a fastdebug build, build/jdk-debug
 	make/jdk.sh debug >/dev/null
 	make/tools.sh "$(CURDIR)/build/jdk-debug"
 	make/test.sh debug
@@ -48,7 +48,7 @@ jdk-stock: source ## Build the same JDK without the sampler, and print its folde
 check-portability: source ## Check that the files we touch compile in other configurations
 	make/check-portability.sh
 
-lint: jdk ## Lint the scripts and the jtreg tests
+lint: jdk ## Lint the scripts, the VM's includes and the jtreg tests
 	make/test.sh lint
 
 dist: jdk ## Pack build/jdk, with a checksum, in build/dist

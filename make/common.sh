@@ -67,6 +67,21 @@ make_scratch() {
   trap 'rm -rf "$SCRATCH"' EXIT
 }
 
+# unpacked_from_debian PACKAGE FOLDER ADVICE: prints where the cache has that folder of Debian 13's
+# package, and downloads it the first time. ADVICE is for when that fails.
+unpacked_from_debian() {
+  local name=${2##*/}
+  lock "$CACHE/locks/$name"
+  if [[ ! -d $CACHE/$name ]]; then
+    say "Downloading $name"
+    make_scratch
+    "$SCRIPTS/debian-fetch.sh" "$SCRATCH" download "$1" || fail "Could not download $name. $3"
+    dpkg --extract "$SCRATCH/$1"_*.deb "$SCRATCH/unpacked"
+    mv "$SCRATCH/unpacked/$2" "$CACHE/$name"
+  fi
+  echo "$CACHE/$name"
+}
+
 # report_results FILE: lists the failures among FILE's "passed NAME" and "failed NAME" lines, then
 # counts both. Succeeds if some passed and none failed.
 report_results() {

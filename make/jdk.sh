@@ -6,15 +6,15 @@
 # Builds one flavour of the JDK, without the tools, and prints its folder.
 #   release  build/jdk: OpenJDK's whole image, with the sampler
 #   vm       build/jdk: the same, but quicker, since only HotSpot is built anew (jmods/ stays old)
-#   debug    build/jdk-debug: the release image with a fastdebug HotSpot
+#   debug    build/jdk-debug: the release image with a fastdebug HotSpot; also build/gtest
 #   stock    in the cache: the release image with a HotSpot that has no sampler
 
 source "$(dirname "$0")/common.sh"
 
-# build TOP CONFIGURATION DEBUG-LEVEL TARGET
+# build TOP CONFIGURATION DEBUG-LEVEL TARGET [CONFIGURE-ARGUMENT]...
 build() {
   [[ -d $tree/build/$2 ]] || say "The first $2 build takes about 20 minutes on two cores"
-  "$SCRIPTS/configure.sh" "$1" "$tree/build/$2" "$3"
+  "$SCRIPTS/configure.sh" "$1" "$tree/build/$2" "$3" "${@:5}"
   "$SCRIPTS/openjdk-make.sh" "$1" "$tree/build/$2" "$4"
 }
 
@@ -63,8 +63,11 @@ case $1 in
     ;;
   debug)
     folder=$BUILD/jdk-debug
-    build "$tree" fastdebug fastdebug hotspot
+    gtest=$("$SCRIPTS/gtest-source.sh")
+    build "$tree" fastdebug fastdebug hotspot "--with-gtest=$gtest"
     publish_with_vm_of fastdebug "$folder"
+    rsync --archive --modify-window=-1 \
+      "$tree"/build/fastdebug/hotspot/variant-server/libjvm/gtest/{gtestLauncher,libjvm.so} "$BUILD/gtest/"
     ;;
   stock)
     folder=$stock

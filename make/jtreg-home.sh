@@ -12,13 +12,4 @@ if [[ -n ${JT_HOME:-} ]]; then
   exit
 fi
 
-lock "$CACHE/locks/jtreg"
-if [[ ! -d $CACHE/jtreg ]]; then
-  say "Downloading jtreg"
-  make_scratch
-  "$SCRIPTS/debian-fetch.sh" "$SCRATCH" download jtreg8 ||
-    fail "Could not download jtreg. Name the folder of jtreg 8.2.1 or newer with JT_HOME=PATH."
-  dpkg --extract "$SCRATCH"/jtreg8_*.deb "$SCRATCH/unpacked"
-  mv "$SCRATCH/unpacked/usr/share/jtreg" "$CACHE/jtreg"
-fi
-echo "$CACHE/jtreg"
+unpacked_from_debian jtreg8 usr/share/jtreg "Name the folder of jtreg 8.2.1 or newer with JT_HOME=PATH."

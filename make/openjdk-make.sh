@@ -54,8 +54,11 @@ refuse_warnings_in() {
 # it is compiled again.
 refuse_our_warnings() {
   local file
-  for file in "$top"/src/hotspot/share/heapsampler/{,*/}*.cpp; do
+  for file in "$top"/src/hotspot/share/heapsampler/*/*.cpp; do
     refuse_warnings_in "$output/hotspot/variant-server/libjvm/objs/$(basename "$file" .cpp).o.log"
+  done
+  for file in "$top"/test/hotspot/gtest/heapsampler/*.cpp; do
+    refuse_warnings_in "$output/hotspot/variant-server/libjvm/gtest/objs/$(basename "$file" .cpp).o.log"
   done
   refuse_warnings_in "$output/support/native/java.base/libzip/heapSamplerDeflate.o.log"
 }

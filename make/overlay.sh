@@ -15,7 +15,9 @@ make_scratch
 "$SCRIPTS/stage.sh" "$source" "$SCRATCH/stage"
 
 # Where both folders have a file, rsync takes the first. Times are not copied: a restored file
-# must look new to make.
+# must look new to make. OpenJDK's own gtests are left out, since compiling their hundreds
+# of files would slow every first fastdebug build.
 mkdir -p "$tree"
 rsync --recursive --links --checksum --delete --exclude=/build --exclude=/.git \
+  --include=/test/hotspot/gtest/heapsampler/ --filter='hide /test/hotspot/gtest/*/' \
   "$SCRATCH/stage/" "$source/" "$tree/"

@@ -37,7 +37,7 @@ mkdir "$stage"
 add src/hotspot/share src/hotspot/share
 add src/java.base src/java.base
 add src/jvmti-spec src/hotspot/share/prims
-add test/hotspot/jtreg test/hotspot/jtreg
+add test/hotspot test/hotspot
 add native-test-agents "test/hotspot/jtreg/$OUR_TESTS/agents"
 for patch in "$ROOT"/src/hotspot/patches/*.patch; do
   apply "$patch"

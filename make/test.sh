@@ -4,7 +4,7 @@
 #
 # Usage: test.sh all|debug|soak|PART...
 # Runs the parts of the test suite, each even if an earlier one failed, on a JDK that is already
-# built. The parts are lint, scripts, sampler, upstream and tools.
+# built. The parts are lint, scripts, sampler, upstream and tools, and for `debug` also units.
 
 source "$(dirname "$0")/common.sh"
 
@@ -17,7 +17,7 @@ case $1 in
     jdk=$BUILD/jdk-debug
     work=$BUILD/test-debug
     jtreg_options=(-timeoutFactor:12)
-    set -- sampler
+    set -- units sampler
     ;;
   soak)
     work=$BUILD/soak
@@ -67,6 +67,7 @@ test_lint() {
   "$SCRIPTS/packages.sh" shellcheck:shellcheck maven:mvn
   check shellcheck shellcheck "$ROOT"/{.ci/run,make/*.sh,test/make/*.sh,bench/*.sh,leak-trials/*.sh} \
     "$ROOT"/tools/*/src/main/sh/*
+  check "the order of includes" "$SCRIPTS/check-includes.sh"
   check "lint of the jtreg tests" maven_for_jtreg "-Dopenjdk.source=$("$SCRIPTS/source.sh")" test-compile
 }
 
@@ -77,6 +78,10 @@ test_scripts() {
   for suite in $(basename --suffix=.sh "$ROOT"/test/make/*.sh | grep -vx run); do
     counted "the $suite" "$work/$suite" "$ROOT/test/make/run.sh" "$work/$suite" "$suite"
   done
+}
+
+test_units() {
+  counted "the gtests" "$work/units" "$SCRIPTS/gtest.sh" "$work/units"
 }
 
 test_sampler() {

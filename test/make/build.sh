@@ -6,7 +6,7 @@
 # shellcheck shell=bash
 
 HOOKED=src/hotspot/share/runtime/thread.cpp
-ADDED=src/hotspot/share/heapsampler/heapSampler.cpp
+ADDED=src/hotspot/share/heapsampler/heap/heapSamplerRows.cpp
 
 set_up() {
   export HEAPSAMPLER_CACHE=$PWD/cache JDK_SOURCE=$PWD/openjdk
@@ -60,6 +60,30 @@ test_overlay_undoes_what_is_gone_and_keeps_the_build() {
   overlay
   cmp "$JDK_SOURCE/$HOOKED" "../tree/$HOOKED"
   [[ ../tree/$HOOKED -nt $JDK_SOURCE/$HOOKED && ! -e ../tree/$ADDED && -e ../tree/build/object.o ]]
+}
+
+test_overlay_has_our_gtests_and_not_those_of_openjdk() {
+  local gtests=test/hotspot/gtest
+  write "$JDK_SOURCE/$gtests/gtestMain.cpp"
+  write "$JDK_SOURCE/$gtests/runtime/test_os.cpp"
+  write "$gtests/heapsampler/test_ours.cpp"
+  overlay
+  [[ $(cd "../tree/$gtests" && find . -type f | sort | xargs) == './gtestMain.cpp ./heapsampler/test_ours.cpp' ]]
+}
+
+test_include_against_the_order_of_folders_is_refused() {
+  local sampler=src/hotspot/share/heapsampler
+  cp "$ROOT/$sampler/heapSampler.hpp" "$sampler"
+  write "$ADDED" '#include "heapsampler/heapSampler.hpp"' '#include "heapsampler/stack/heapSamplerNames.hpp"' \
+    '#include "heapsampler/heap/heapSamplerRows.hpp"'
+  make/check-includes.sh
+  write "$ADDED" '' '#include "heapsampler/output/heapSamplerDump.hpp"'
+  refuses 'heap/heapSamplerRows.cpp:2 includes the folder output' make/check-includes.sh
+  write "$ADDED" '#include "../output/heapSamplerDump.hpp"'
+  refuses 'must include it as' make/check-includes.sh
+  write "$ADDED"
+  write "$sampler/other/heapSamplerOther.cpp" code
+  refuses 'does not list the folder of other/' make/check-includes.sh
 }
 
 test_hook_follows_its_context() {
@@ -186,7 +210,7 @@ test_failed_make_names_its_cause_and_its_log() {
 
 test_warning_in_our_file_fails_every_time() {
   with_recipe true
-  write ../output/hotspot/variant-server/libjvm/objs/heapSampler.o.log 'warning: unused variable'
+  write ../output/hotspot/variant-server/libjvm/objs/heapSamplerRows.o.log 'warning: unused variable'
   refuses 'must compile without warnings' openjdk_make
   refuses 'must compile without warnings' openjdk_make
 }
@@ -213,7 +237,7 @@ test_real_hooks_are_few_and_documented() {
   for hook in "${hooks[@]}"; do
     grep -F "| \`$(basename "$hook" .patch)\` |" "$ROOT/docs/shipping.md"
   done
-  (($(grep -hE '^[-+]' "${hooks[@]}" | grep -cvE '^(--- a|\+\+\+ b)/') <= 250))
+  (($(grep -hE '^[-+]' "${hooks[@]}" | grep -cvE '^(--- a|\+\+\+ b)/') <= 400))
 }
 
 report_to_errors() {

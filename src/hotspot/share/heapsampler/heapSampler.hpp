@@ -17,102 +17,29 @@ class JvmtiEnv;
 class OopClosure;
 struct jvmtiExtensionFunctionInfo;
 
-// The heap sampler picks allocations at random byte distances and follows each
-// picked object until it dies. This header is all that the rest of HotSpot sees.
+// The sampler keeps recordings of what a program does, by Java stack. A heap recording picks
+// allocations at random byte distances, and follows each picked object until it dies.
 //
-// Data flows one way, through the folders in this order:
+// This header is all that the rest of HotSpot sees: the hooks that it calls. Everything else is in
+// the namespace heapsampler, in these folders. Each includes only the ones listed before it.
 //
-//   sampling    allocation slow path -> Schedule -> Lane, with its Walker
-//   tables      a full Lane -> Names, Sites (totals per stack), Samples (followed objects)
-//               a collection -> Collector -> Samples
-//   recording   a Recording owns lanes and tables, and a Snapshot copies them
-//   paths       a Snapshot's objects -> what holds each
-//   profile     a Snapshot -> Rows -> Pprof -> Files
-//   interfaces  jcmd, and JVMTI with its Traces
+//   utilities   containers, the memory limit, locks and text
+//   stack       finds a thread's stack, names its frames and stores it; knows no kind of sample
+//   sites       lanes, in which samples wait, and the totals for each stack and set of labels
+//   pprof       writes a profile of any sample types and labels
+//   paths       finds what holds an object
+//   recording   what all kinds of recording share: settings, the life cycle and the registry
+//   heap        the heap recording: when to sample, and following objects through collections
+//   output      when profiles are written, and to which files
+//   interfaces  the flag, jcmd, JVMTI and the hooks that concern every recording
 //
-// Recordings share nothing but the limit in Memory. JVMTI, jcmd and the flag all start
-// and stop them through Control.
+// Three rules keep the sampler from harming the program. Taking a sample never checks for a
+// safepoint. Work that grows with a recording is done in slices, or in a blocked thread. No
+// allocation of the sampler ends the VM when it fails.
 //
-// Schedule lowers the end of a thread's TLAB to its next sample, so the allocation
-// fast path is unchanged. A thread that takes a sample locks one of a few Lanes,
-// walks its stack and leaves the sample in the lane's buffer. All other work, and
-// the tables that all threads share, wait until the buffer is emptied.
-//
-// A sample holds its object's address in a plain field. The collectors clear and
-// update these fields through the hooks below. Nothing loads them with a barrier
-// that keeps an object alive, and young collections skip the samples of old objects.
-//
-// Locks, outermost first: Control's semaphore, a lane's spin lock, then either the
-// recording's lock or that of its Names. None but the semaphore is held across a
-// safepoint check, and taking a sample never safepoints. No allocation of the
-// sampler ends the VM when it fails.
+// The order of the locks is in utilities/heapSamplerLocks.hpp.
 class HeapSampler : AllStatic {
 public:
-  class Admission;
-  class AutoGc;
-  template <typename T> class Blocks;
-  class Blocking;
-  class Buffer;
-  class CallSites;
-  class Checkpoints;
-  class Clock;
-  class CollectingThread;
-  class Collector;
-  class Control;
-  template <typename T> class Copyable;
-  class Dump;
-  class Error;
-  class FairLock;
-  class FastWalk;
-  class Files;
-  class Folding;
-  class Footprints;
-  struct Found;
-  class FrameCache;
-  class Garbage;
-  class Gzip;
-  class Hash;
-  class Index;
-  class Jvmti;
-  class Lane;
-  class Memory;
-  class Names;
-  class Options;
-  class Origins;
-  class Pace;
-  class PathQueue;
-  class PathSearch;
-  class PathTree;
-  class Paths;
-  class Pprof;
-  class Protobuf;
-  class Random;
-  class Recording;
-  class Registry;
-  class Rows;
-  struct Sample;
-  class SampleList;
-  class Samples;
-  class Schedule;
-  class Series;
-  class Sites;
-  class Snapshot;
-  class Stacks;
-  class Statistics;
-  class Status;
-  class Step;
-  class Strings;
-  class Sweep;
-  class Text;
-  class Thinning;
-  class ThreadFilter;
-  class Timer;
-  class Traces;
-  class Walker;
-
-  static const uint max_recordings = 8;
-  static const uint max_depth = 1024;
-
   // Life cycle
 
   static void add_start_flag(const char* options);
@@ -185,6 +112,13 @@ public:
   static bool is_command(const char* command_line);
   static jvmtiExtensionFunctionInfo* jvmti_extension();
   static void close_recording_of(JvmtiEnv* env);
+
+  // What the inline hooks read, so that they cost one load while nothing is recorded.
+  static void set_sampling(bool is_sampling, bool is_filtering_threads) {
+    Atomic::store(&_has_sampled, true);
+    Atomic::store(&_is_filtering_threads, is_filtering_threads);
+    Atomic::release_store(&_is_sampling, is_sampling);
+  }
 
 private:
   static volatile bool _is_sampling;

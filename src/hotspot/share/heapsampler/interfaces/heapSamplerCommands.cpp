@@ -2,28 +2,28 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include "classfile/vmSymbols.hpp"
-#include "heapsampler/profile/heapSamplerDump.hpp"
-#include "heapsampler/profile/heapSamplerFiles.hpp"
-#include "heapsampler/recording/heapSamplerCollectingThread.hpp"
+#include "heapsampler/heap/heapSamplerForcedCollection.hpp"
+#include "heapsampler/heapSampler.hpp"
+#include "heapsampler/interfaces/heapSamplerOptions.hpp"
+#include "heapsampler/interfaces/heapSamplerStart.hpp"
+#include "heapsampler/output/heapSamplerCollectingThread.hpp"
+#include "heapsampler/output/heapSamplerDump.hpp"
+#include "heapsampler/output/heapSamplerFiles.hpp"
 #include "heapsampler/recording/heapSamplerControl.hpp"
 #include "heapsampler/recording/heapSamplerRegistry.hpp"
 #include "heapsampler/utilities/heapSamplerBlocking.hpp"
 #include "heapsampler/utilities/heapSamplerText.hpp"
+#include "runtime/globals.hpp"
 #include "services/diagnosticArgument.hpp"
 #include "services/diagnosticFramework.hpp"
 #include "utilities/exceptions.hpp"
 
-using Buffer = HeapSampler::Buffer;
-using Error = HeapSampler::Error;
-using Options = HeapSampler::Options;
-using Recording = HeapSampler::Recording;
-using Registry = HeapSampler::Registry;
-using Text = HeapSampler::Text;
+namespace heapsampler {
 
 // What the HeapSampler.* commands share. They use Options in place of DCmdParser, so that
 // they read options exactly as the flag does.
 template <Options::Use use>
-class HeapSamplerDCmd : public DCmd {
+class SamplerDCmd : public DCmd {
   const char* _arguments;
   size_t _arguments_length;
 
@@ -47,26 +47,26 @@ protected:
   static bool require(const Registry::Pinned& recording, const Options& options, Error& error) {
     if (!recording.exists()) {
       error.set(Error::argument, "There is no recording named \"%s\". HeapSampler.status lists the recordings, "
-                "and HeapSampler.start starts one.", options.name);
+                "and HeapSampler.start starts one.", options.settings.name);
     }
     return recording.exists();
   }
 
   template <typename F>
   static void change(const Options& options, const char* done, F action, Buffer& out, Error& error) {
-    const Registry::Pinned recording(nullptr, options.name);
+    const Registry::Pinned recording(nullptr, options.settings.name);
     if (!require(recording, options, error)) {
       return;
     }
-    if (recording->options().agent != nullptr) {
-      return error.set(Error::argument, "Recording \"%s\" belongs to an agent, and can only be dumped.", options.name);
+    if (recording->settings().agent != nullptr) {
+      return error.set(Error::argument, "Recording \"%s\" belongs to an agent, and can only be dumped.", options.settings.name);
     }
     action(*recording);
-    out.print("%s recording \"%s\".\n", done, options.name);
+    out.print("%s recording \"%s\".\n", done, options.settings.name);
   }
 
 public:
-  HeapSamplerDCmd(outputStream* output, bool heap) : DCmd(output, heap), _arguments(""), _arguments_length(0) {}
+  SamplerDCmd(outputStream* output, bool heap) : DCmd(output, heap), _arguments(""), _arguments_length(0) {}
 
   static int num_arguments() {
     int count = 0;
@@ -119,7 +119,7 @@ public:
     }
     Buffer converted;
     if (error.is_set() || source == DCmd_Source_MBean) {
-      HeapSampler::Blocking::run([&] { Text::append_modified_utf8(converted, error.is_set() ? error.message() : out.text()); });
+      Blocking::run([&] { Text::append_modified_utf8(converted, error.is_set() ? error.message() : out.text()); });
     }
     if (error.is_set()) {
       THROW_MSG(error.kind() == Error::argument ? vmSymbols::java_lang_IllegalArgumentException() :
@@ -130,37 +130,36 @@ public:
       THROW_MSG(vmSymbols::java_lang_IllegalStateException(), "There is no native memory for the command.");
     }
     const Buffer& answer = source == DCmd_Source_MBean ? converted : out;
-    HeapSampler::Blocking::run([&] { output()->write(answer.text(), answer.length()); });
+    Blocking::run([&] { output()->write(answer.text(), answer.length()); });
   }
 };
 
-class HeapSamplerStartDCmd : public HeapSamplerDCmd<Options::start> {
+class StartDCmd : public SamplerDCmd<Options::start> {
   void run(const Options& options, Buffer& out, Error& error) override {
-    HeapSampler::Control::start(options, error);
-    HeapSampler::CollectingThread::start_or_wake();
-    if (options.delay_nanos > 0) {
-      out.print("Recording \"%s\" starts in %.9gs.\n", options.name, (double)options.delay_nanos / NANOSECS_PER_SEC);
+    Start::recording(options.settings, error);
+    CollectingThread::start_or_wake();
+    if (options.settings.delay_nanos > 0) {
+      out.print("Recording \"%s\" starts in %.9gs.\n", options.settings.name, (double)options.settings.delay_nanos / NANOSECS_PER_SEC);
     } else {
-      out.print("Started recording \"%s\".\n", options.name);
+      out.print("Started recording \"%s\".\n", options.settings.name);
     }
   }
 
 public:
-  using HeapSamplerDCmd::HeapSamplerDCmd;
+  using SamplerDCmd::SamplerDCmd;
   static const char* name() { return "HeapSampler.start"; }
   static const char* description() { return "Starts sampling allocations and following the sampled objects."; }
   static const char* impact() { return "Low: Depends on the rate."; }
 };
 
-class HeapSamplerDumpDCmd : public HeapSamplerDCmd<Options::dump> {
+class DumpDCmd : public SamplerDCmd<Options::dump> {
   void run(const Options& options, Buffer& out, Error& error) override {
-    using Files = HeapSampler::Files;
-    const Registry::Pinned recording(nullptr, options.name);
+    const Registry::Pinned recording(nullptr, options.settings.name);
     if (!require(recording, options, error)) {
       return;
     }
-    const char* const pattern = options.has_file() ? options.file :
-                                recording->options().has_file() ? recording->options().file : Files::default_pattern;
+    const char* const pattern = options.settings.has_file() ? options.settings.file :
+                                recording->settings().has_file() ? recording->settings().file : Files::default_pattern;
     // Before the collection, which would be in vain.
     if (!options.prints_profile()) {
       Files::check_writable(pattern, error);
@@ -168,9 +167,9 @@ class HeapSamplerDumpDCmd : public HeapSamplerDCmd<Options::dump> {
     if (error.is_set()) {
       return;
     }
-    HeapSampler::Dump dump(*recording, "dump");
+    Dump dump(*recording, "dump");
     if (options.gc) {
-      const char* const why_none = HeapSampler::Collector::collect(false /* at_exit */);
+      const char* const why_none = ForcedCollection::run(false /* at_exit */);
       dump.note_collection(why_none);
       if (why_none != nullptr) {
         out.print("Warning: No collection ran: %s.\n", why_none);
@@ -180,56 +179,56 @@ class HeapSamplerDumpDCmd : public HeapSamplerDCmd<Options::dump> {
     }
     Buffer result;
     if (options.prints_profile()) {
-      dump.encode(options, result, error);
+      dump.encode(options.settings.dump, result, error);
       out.append("-----BEGIN HEAP PROFILE-----\n");
-      HeapSampler::Blocking::run([&] { Text::append_base64(out, result); });
+      Blocking::run([&] { Text::append_base64(out, result); });
       out.append("-----END HEAP PROFILE-----\n");
     } else {
       Files::name_new_file(pattern, result);
-      dump.write(options, result, error);
+      dump.write(options.settings.dump, result, error);
       out.print("%s\n", result.text());
     }
   }
 
 public:
-  using HeapSamplerDCmd::HeapSamplerDCmd;
+  using SamplerDCmd::SamplerDCmd;
   static const char* name() { return "HeapSampler.dump"; }
   static const char* description() { return "Writes a heap recording as a pprof profile."; }
   static const char* impact() { return "Medium: Runs a whole-heap collection unless gc=false, and pauses if paths=true."; }
 };
 
-class HeapSamplerStopDCmd : public HeapSamplerDCmd<Options::name_only> {
+class StopDCmd : public SamplerDCmd<Options::name_only> {
   void run(const Options& options, Buffer& out, Error& error) override {
-    change(options, "Stopped", HeapSampler::Control::stop, out, error);
+    change(options, "Stopped", Control::stop, out, error);
   }
 
 public:
-  using HeapSamplerDCmd::HeapSamplerDCmd;
+  using SamplerDCmd::SamplerDCmd;
   static const char* name() { return "HeapSampler.stop"; }
   static const char* description() { return "Stops taking samples. Their objects are still followed."; }
 };
 
-class HeapSamplerCloseDCmd : public HeapSamplerDCmd<Options::name_only> {
+class CloseDCmd : public SamplerDCmd<Options::name_only> {
   void run(const Options& options, Buffer& out, Error& error) override {
-    change(options, "Closed", HeapSampler::Control::close, out, error);
+    change(options, "Closed", Control::close, out, error);
   }
 
 public:
-  using HeapSamplerDCmd::HeapSamplerDCmd;
+  using SamplerDCmd::SamplerDCmd;
   static const char* name() { return "HeapSampler.close"; }
   static const char* description() { return "Stops a heap recording and frees its data."; }
 };
 
-class HeapSamplerStatusDCmd : public HeapSamplerDCmd<Options::no_options> {
+class StatusDCmd : public SamplerDCmd<Options::no_options> {
   void run(const Options& options, Buffer& out, Error& error) override {
     Buffer blocks;
     uint count = 0;
     Registry::for_each([&](Recording& recording) {
       if (recording.is_open()) {
-        HeapSampler::Status status;
-        status.add_recording(recording, recording.summary());
-        if (recording.options().has_file()) {
-          status.add("file", "%s", recording.options().file);
+        Facts status;
+        recording.describe(status);
+        if (recording.settings().has_file()) {
+          status.add("file", "%s", recording.settings().file);
         }
         blocks.append('\n');
         status.for_each([&](const char* fact) { blocks.print("%s\n", fact); });
@@ -237,11 +236,11 @@ class HeapSamplerStatusDCmd : public HeapSamplerDCmd<Options::no_options> {
       }
     });
     out.print("memory_used: %zu\nmemory_limit: %zu\nrecordings: %u\n%s",
-              HeapSampler::Memory::used(), HeapSamplingMaxMemory, count, blocks.text());
+              Memory::used(), HeapSamplingMaxMemory, count, blocks.text());
   }
 
 public:
-  using HeapSamplerDCmd::HeapSamplerDCmd;
+  using SamplerDCmd::SamplerDCmd;
   static const char* name() { return "HeapSampler.status"; }
   static const char* description() { return "Prints the heap recordings and their memory."; }
 };
@@ -251,15 +250,20 @@ static void register_command(uint32_t export_flags) {
   DCmdFactory::register_DCmdFactory(new DCmdFactoryImpl<Command>(export_flags, true /* enabled */, false /* hidden */));
 }
 
+} // namespace heapsampler
+
+using namespace heapsampler;
+
 void HeapSampler::register_commands(uint32_t export_flags) {
-  register_command<HeapSamplerStartDCmd>(export_flags);
-  register_command<HeapSamplerDumpDCmd>(export_flags);
-  register_command<HeapSamplerStopDCmd>(export_flags);
-  register_command<HeapSamplerCloseDCmd>(export_flags);
-  register_command<HeapSamplerStatusDCmd>(export_flags);
+  register_command<StartDCmd>(export_flags);
+  register_command<DumpDCmd>(export_flags);
+  register_command<StopDCmd>(export_flags);
+  register_command<CloseDCmd>(export_flags);
+  register_command<StatusDCmd>(export_flags);
 }
 
 bool HeapSampler::is_command(const char* command_line) {
   const char* const prefix = "HeapSampler.";
   return strncmp(command_line + strspn(command_line, " \t"), prefix, strlen(prefix)) == 0;
 }
+

@@ -4,18 +4,17 @@
 #include "utilities/macros.hpp"
 #if INCLUDE_JVMTI
 #include "heapsampler/interfaces/heapSamplerJvmti.hpp"
+#include "heapsampler/interfaces/heapSamplerOptions.hpp"
+#include "heapsampler/interfaces/heapSamplerStart.hpp"
 #include "heapsampler/interfaces/heapSamplerTraces.hpp"
-#include "heapsampler/profile/heapSamplerDump.hpp"
+#include "heapsampler/output/heapSamplerDump.hpp"
 #include "heapsampler/recording/heapSamplerControl.hpp"
 #include "heapsampler/recording/heapSamplerRegistry.hpp"
 #include "heapsampler/utilities/heapSamplerBlocking.hpp"
 #include "jvmtifiles/jvmtiEnv.hpp"
 #include "logging/log.hpp"
 
-using Control = HeapSampler::Control;
-using Error = HeapSampler::Error;
-using Registry = HeapSampler::Registry;
-using Snapshot = HeapSampler::Snapshot;
+using namespace heapsampler;
 
 static const jint default_max_storage = 200;
 
@@ -26,7 +25,7 @@ struct EarlyRecording {
   bool is_stopped;
 };
 
-static EarlyRecording early_recordings[HeapSampler::max_recordings];
+static EarlyRecording early_recordings[max_recordings];
 
 static EarlyRecording* find_early(const JvmtiEnv* env) {
   for (EarlyRecording& early : early_recordings) {
@@ -39,22 +38,22 @@ static EarlyRecording* find_early(const JvmtiEnv* env) {
 
 static void start(const JvmtiEnv* env, jint rate, jint max_storage, Error& error) {
   static volatile uint last_number = 0;
-  HeapSampler::Options options;
-  options.agent = env;
-  options.rate = rate;
-  options.garbage_capacity = max_storage == 0 ? default_max_storage : max_storage;
+  Settings settings = Options().settings;
+  settings.agent = env;
+  settings.rate = rate;
+  settings.garbage_capacity = max_storage == 0 ? default_max_storage : max_storage;
   {
     const Registry::Pinned previous(env, nullptr);
     if (previous.exists()) {
-      strcpy(options.name, previous->options().name);
+      strcpy(settings.name, previous->settings().name);
     } else {
-      jio_snprintf(options.name, sizeof(options.name), "%s%u", options.agent_name_prefix, Atomic::add(&last_number, 1u));
+      jio_snprintf(settings.name, sizeof(settings.name), "%s%u", Settings::agent_name_prefix, Atomic::add(&last_number, 1u));
     }
   }
-  Control::start(options, error);
+  Start::recording(settings, error);
 }
 
-void HeapSampler::Jvmti::start_early_recordings() {
+void Jvmti::start_early_recordings() {
   for (const EarlyRecording& early : early_recordings) {
     if (early.env != nullptr) {
       Error error;
@@ -110,10 +109,10 @@ static jvmtiError get_traces(const JvmtiEnv* env, Snapshot::Content content, jvm
   if (!recording.exists()) {
     return JVMTI_ERROR_NONE;
   }
-  Snapshot snapshot(*recording, content);
+  Snapshot snapshot(HeapRecording::cast(*recording), content);
   bool is_taken = false;
-  HeapSampler::Blocking::run([&] { is_taken = snapshot.take(); });
-  return is_taken && HeapSampler::Traces(snapshot).build(result) ? JVMTI_ERROR_NONE : JVMTI_ERROR_OUT_OF_MEMORY;
+  Blocking::run([&] { is_taken = snapshot.take(); });
+  return is_taken && Traces(snapshot).build(result) ? JVMTI_ERROR_NONE : JVMTI_ERROR_OUT_OF_MEMORY;
 }
 
 jvmtiError JvmtiEnv::GetLiveTraces(jvmtiStackTraces* stack_traces) {
@@ -129,7 +128,7 @@ jvmtiError JvmtiEnv::GetFrequentGarbageTraces(jvmtiStackTraces* stack_traces) {
 }
 
 jvmtiError JvmtiEnv::ReleaseTraces(jvmtiStackTraces* stack_traces) {
-  HeapSampler::Traces::release(stack_traces);
+  Traces::release(stack_traces);
   return JVMTI_ERROR_NONE;
 }
 
@@ -137,19 +136,19 @@ jvmtiError JvmtiEnv::GetHeapSamplingStats(jvmtiHeapSamplingStats* stats) {
   *stats = {};
   const Registry::Pinned recording(this, nullptr);
   if (recording.exists()) {
-    const HeapSampler::Recording::Summary summary = recording->summary();
+    const HeapRecording::Summary summary = HeapRecording::cast(*recording).summary();
     *stats = {(jlong)summary.samples.taken, (jlong)summary.samples.collected, (jlong)summary.lanes.distance_sum,
               (jlong)summary.lanes.distances, (jlong)summary.lanes.depth_sum};
   }
   return JVMTI_ERROR_NONE;
 }
 
-static jvmtiError encode(JvmtiEnv* env, HeapSampler::Recording& recording, jint* size, unsigned char** bytes) {
-  HeapSampler::Dump dump(recording, "jvmti");
+static jvmtiError encode(JvmtiEnv* env, Recording& recording, jint* size, unsigned char** bytes) {
+  Dump dump(recording, "jvmti");
   dump.note_no_collection();
-  HeapSampler::Buffer profile;
+  Buffer profile;
   Error error;
-  dump.encode(HeapSampler::Options(), profile, error);
+  dump.encode(DumpSettings(), profile, error);
   if (error.is_set() || profile.length() > (size_t)max_jint || env->allocate(profile.length(), bytes) != JVMTI_ERROR_NONE) {
     return error.kind() == Error::io ? JVMTI_ERROR_INTERNAL : JVMTI_ERROR_OUT_OF_MEMORY;
   }
@@ -163,7 +162,7 @@ static jvmtiError get_profile(JvmtiEnv* env, jint* size, unsigned char** bytes) 
   if (recording.exists()) {
     return encode(env, *recording, size, bytes);
   }
-  HeapSampler::Recording* const empty = HeapSampler::Recording::create(HeapSampler::Options());
+  Recording* const empty = HeapRecording::create(Options().settings);
   if (empty == nullptr) {
     return JVMTI_ERROR_OUT_OF_MEMORY;
   }

@@ -7,10 +7,12 @@
 #include "os_linux.hpp"
 #endif
 
+namespace heapsampler {
+
 // The signature of a class that could not be stored at the memory limit.
 static const char other_class[] = "L[other];";
 
-uint32_t HeapSampler::Traces::count_sites(const Snapshot& snapshot) {
+uint32_t Traces::count_sites(const Snapshot& snapshot) {
   uint32_t count = 0;
   for (uint32_t i = 0; i < snapshot.sample_count(); i++) {
     count = MAX2(count, snapshot.sample(i).site + 1);
@@ -18,7 +20,7 @@ uint32_t HeapSampler::Traces::count_sites(const Snapshot& snapshot) {
   return count;
 }
 
-HeapSampler::Traces::Traces(const Snapshot& snapshot) :
+Traces::Traces(const Snapshot& snapshot) :
   _snapshot(snapshot),
   _names(snapshot.recording().names()),
   _sites(snapshot.recording().sites()),
@@ -32,14 +34,14 @@ HeapSampler::Traces::Traces(const Snapshot& snapshot) :
   _string_places(nullptr),
   _frames(nullptr) {}
 
-HeapSampler::Traces::~Traces() {
+Traces::~Traces() {
   _memory.free(_stack_of_site, _site_count * sizeof(uint32_t));
   _memory.free(_string_places, _snapshot.name_counts().strings * sizeof(size_t));
   _memory.free(_frames, _snapshot.name_counts().frames * sizeof(jvmtiCallFrame));
 }
 
 // Leaves out the frames that stand for no method. Returns the depth.
-uint32_t HeapSampler::Traces::read_stack(uint32_t site, uint32_t* frames) const {
+uint32_t Traces::read_stack(uint32_t site, uint32_t* frames) const {
   const uint count = _sites.read_stack(site, frames);
   if (frames[0] >= Names::first_java_frame) {
     return count; // only a stack with such a root has any
@@ -53,14 +55,14 @@ uint32_t HeapSampler::Traces::read_stack(uint32_t site, uint32_t* frames) const 
   return depth;
 }
 
-void HeapSampler::Traces::need_string(uint32_t id) {
+void Traces::need_string(uint32_t id) {
   if (id != Index::none && _string_places[id] == 0) {
     _string_places[id] = _string_bytes;
     _string_bytes += strlen(_names.string(id)) + 1;
   }
 }
 
-void HeapSampler::Traces::need_frame(uint32_t id) {
+void Traces::need_frame(uint32_t id) {
   const Names::MethodName& method = _names.method(_names.frame(id).method);
   need_string(method.class_signature);
   need_string(method.name);
@@ -69,8 +71,8 @@ void HeapSampler::Traces::need_frame(uint32_t id) {
   _frames[id].method_name = const_cast<char*>(_names.string(method.name));
 }
 
-bool HeapSampler::Traces::need_site(uint32_t site) {
-  const uint32_t klass = _sites.labels(site).klass;
+bool Traces::need_site(uint32_t site) {
+  const uint32_t klass = _sites.labels(site).subject;
   need_string(klass == Names::other ? Index::none : _names.class_signature(klass));
   uint32_t frames[max_depth + 1];
   const uint32_t depth = read_stack(site, frames);
@@ -89,7 +91,7 @@ bool HeapSampler::Traces::need_site(uint32_t site) {
   return id != Index::none;
 }
 
-bool HeapSampler::Traces::measure() {
+bool Traces::measure() {
   _site_count = count_sites(_snapshot);
   _stack_of_site = _memory.allocate_zeroed<uint32_t>(_site_count);
   _string_places = _memory.allocate_zeroed<size_t>(_snapshot.name_counts().strings);
@@ -102,7 +104,7 @@ bool HeapSampler::Traces::measure() {
   return succeeded;
 }
 
-void HeapSampler::Traces::find_method_ids() {
+void Traces::find_method_ids() {
   for (uint32_t id = Names::first_java_frame; id < _snapshot.name_counts().frames; id++) {
     if (_frames[id].method_name != nullptr) {
       _frames[id].method_id = _names.jmethod_id(_names.frame(id).method);
@@ -113,7 +115,7 @@ void HeapSampler::Traces::find_method_ids() {
   }
 }
 
-void HeapSampler::Traces::fill(char* result) {
+void Traces::fill(char* result) {
   jvmtiStackTrace* const traces = (jvmtiStackTrace*)result;
   jvmtiCallFrame* const frames = (jvmtiCallFrame*)(traces + _snapshot.sample_count());
   char* const strings = (char*)(frames + _frame_count);
@@ -140,14 +142,14 @@ void HeapSampler::Traces::fill(char* result) {
       frames[stack.first_frame + i] = _frames[outermost_first[depth - 1 - i]];
     }
   });
-  const uint64_t rate = _snapshot.recording().options().rate;
+  const uint64_t rate = _snapshot.recording().settings().rate;
   for (uint32_t i = 0; i < _snapshot.sample_count(); i++) {
     const Sample& sample = _snapshot.sample(i);
     const Stack& stack = _stacks[_stack_of_site[sample.site] - 1];
-    const uint32_t klass = _sites.labels(sample.site).klass;
+    const uint32_t klass = _sites.labels(sample.site).subject;
     traces[i] = {sample.env, stack.depth == 0 ? nullptr : frames + stack.first_frame, (jint)stack.depth, (jlong)sample.bytes(),
                  sample.thread_id, klass == Names::other ? strings : string(_names.class_signature(klass)),
-                 Statistics::weight(sample, rate), (jint)_snapshot.age_of(sample), (jlong)sample.id,
+                 sample.weight(rate), (jint)_snapshot.age_of(sample), (jlong)sample.id,
                  _snapshot.time_of(sample)};
   }
 }
@@ -165,7 +167,8 @@ static char* allocate_result(size_t size) {
   return block;
 }
 
-bool HeapSampler::Traces::build(jvmtiStackTraces* result) {
+bool Traces::build(jvmtiStackTraces* result) {
+  assert_java_thread_in_vm();
   *result = {};
   if (_snapshot.sample_count() == 0) {
     return true;
@@ -186,7 +189,9 @@ bool HeapSampler::Traces::build(jvmtiStackTraces* result) {
   return true;
 }
 
-void HeapSampler::Traces::release(jvmtiStackTraces* result) {
+void Traces::release(jvmtiStackTraces* result) {
   Blocking::run([&] { os::free(result->stack_traces); });
   *result = {};
 }
+
+} // namespace heapsampler

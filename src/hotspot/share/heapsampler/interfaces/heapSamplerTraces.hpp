@@ -4,12 +4,14 @@
 #ifndef SHARE_HEAPSAMPLER_INTERFACES_HEAPSAMPLERTRACES_HPP
 #define SHARE_HEAPSAMPLER_INTERFACES_HEAPSAMPLERTRACES_HPP
 
-#include "heapsampler/recording/heapSamplerSnapshot.hpp"
+#include "heapsampler/heap/heapSamplerSnapshot.hpp"
 #include "jvmtifiles/jvmti.h"
+
+namespace heapsampler {
 
 // Turns a snapshot into the structures that agents read. A result is one block of memory
 // that owes nothing to the recording: the traces, then the frames, then the strings.
-class HeapSampler::Traces : public StackObj {
+class Traces : public StackObj {
   // A distinct stack. Sites that differ only in their labels share one.
   struct Stack {
     uint64_t hash;
@@ -46,10 +48,12 @@ public:
   explicit Traces(const Snapshot& snapshot);
   ~Traces();
 
-  // False if there is no memory. The caller is a Java thread in the VM.
+  // False if there is no memory.
   bool build(jvmtiStackTraces* result);
 
   static void release(jvmtiStackTraces* result);
 };
+
+} // namespace heapsampler
 
 #endif // SHARE_HEAPSAMPLER_INTERFACES_HEAPSAMPLERTRACES_HPP

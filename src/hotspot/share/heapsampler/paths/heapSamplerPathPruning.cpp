@@ -3,20 +3,22 @@
 
 #include "heapsampler/paths/heapSamplerPathPruning.hpp"
 
-static const uint32_t none = HeapSampler::Index::none;
+namespace heapsampler {
 
-HeapSampler::PathTree::Pruning::Pruning(PathTree& tree) :
+static const uint32_t none = Index::none;
+
+PathTree::Pruning::Pruning(PathTree& tree) :
   _tree(tree),
   _count(tree._nodes.length()),
   _memory(Memory::transient),
   _branches(_memory.allocate_zeroed<Branch>(_count + 1)) {}
 
-HeapSampler::PathTree::Pruning::~Pruning() {
+PathTree::Pruning::~Pruning() {
   _memory.free(_branches, (_count + 1) * sizeof(Branch));
 }
 
 // A node always comes after its parent, so going backwards completes the children first.
-void HeapSampler::PathTree::Pruning::measure() {
+void PathTree::Pruning::measure() {
   for (uint32_t node = 0; node <= _count; node++) {
     _branches[node].first_child = none;
   }
@@ -32,7 +34,7 @@ void HeapSampler::PathTree::Pruning::measure() {
 }
 
 // Limits all the children to one size, the largest with which they fit.
-void HeapSampler::PathTree::Pruning::divide(uint32_t room, uint32_t first_child) {
+void PathTree::Pruning::divide(uint32_t room, uint32_t first_child) {
   auto fits = [&](uint32_t limit) {
     uint64_t total = 0;
     for (uint32_t child = first_child; child != none; child = _branches[child].next_sibling) {
@@ -53,7 +55,7 @@ void HeapSampler::PathTree::Pruning::divide(uint32_t room, uint32_t first_child)
 }
 
 // Going forwards, each node knows its room before it is met. Roots always stay.
-void HeapSampler::PathTree::Pruning::compact_nodes() {
+void PathTree::Pruning::compact_nodes() {
   divide(_count / 2, _branches[_count].first_child);
   uint32_t kept = 0;
   for (uint32_t node = 0; node < _count; node++) {
@@ -72,7 +74,7 @@ void HeapSampler::PathTree::Pruning::compact_nodes() {
 }
 
 // Keeps the runs of the remaining nodes, and the moves to their children. Any other can be worked out again.
-void HeapSampler::PathTree::Pruning::compact_moves() {
+void PathTree::Pruning::compact_moves() {
   _tree._move_index.clear();
   uint32_t id = 0;
   _tree._moves.retain([&](Move& move) {
@@ -92,7 +94,7 @@ void HeapSampler::PathTree::Pruning::compact_moves() {
   _tree._moves.truncate(id);
 }
 
-void HeapSampler::PathTree::Pruning::prune() {
+void PathTree::Pruning::prune() {
   const uint32_t moves = _tree._moves.length();
   measure();
   compact_nodes();
@@ -100,3 +102,5 @@ void HeapSampler::PathTree::Pruning::prune() {
   memset(_tree._recent, 0, recent_count * sizeof(Recent));
   _tree._moves_before_pruning = _tree._moves.length() + moves / 8;
 }
+
+} // namespace heapsampler

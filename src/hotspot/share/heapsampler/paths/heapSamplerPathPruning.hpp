@@ -6,6 +6,8 @@
 
 #include "heapsampler/paths/heapSamplerPathTree.hpp"
 
+namespace heapsampler {
+
 // Halves a PathTree that is running out of memory, at the expense of whatever has used it up.
 //
 // In a cross-linked graph nearly every object has a path of its own, so such a graph would fill the tree
@@ -15,7 +17,7 @@
 // through a removed node is cut where it leaves the tree.
 //
 // Call note_use() for each node that the search holds, then prune(), then renumber() for each of them.
-class HeapSampler::PathTree::Pruning : public StackObj {
+class PathTree::Pruning : public StackObj {
   struct Branch {
     uint32_t size;         // the nodes from here on that lead to one in use; later, how many of them may stay
     uint32_t first_child;  // among those
@@ -44,5 +46,7 @@ public:
   void prune();
   uint32_t renumber(uint32_t node) const { return _branches[node & ~cut].new_node | (node & cut); }
 };
+
+} // namespace heapsampler
 
 #endif // SHARE_HEAPSAMPLER_PATHS_HEAPSAMPLERPATHPRUNING_HPP

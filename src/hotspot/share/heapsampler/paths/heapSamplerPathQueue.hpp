@@ -7,9 +7,11 @@
 #include "heapsampler/utilities/heapSamplerMemory.hpp"
 #include "utilities/debug.hpp"
 
+namespace heapsampler {
+
 // The objects that a search has yet to look into: a queue of words that can be taken from
 // either end, and gives its memory back as it shrinks.
-class HeapSampler::PathQueue {
+class PathQueue {
   static const uint block_length = 4 * K;
 
   struct Block {
@@ -106,5 +108,7 @@ public:
     return _last->words[--_tail];
   }
 };
+
+} // namespace heapsampler
 
 #endif // SHARE_HEAPSAMPLER_PATHS_HEAPSAMPLERPATHQUEUE_HPP

@@ -23,6 +23,8 @@
 #include "runtime/stackWatermarkSet.hpp"
 #include "runtime/threadSMR.hpp"
 
+namespace heapsampler {
+
 template <typename F>
 static void for_each_loader_data(F f) {
   class Closure : public CLDClosure {
@@ -39,16 +41,16 @@ static const Method* method_of(const frame& physical) {
          physical.cb() != nullptr && physical.cb()->is_nmethod() ? physical.cb()->as_nmethod()->method() : nullptr;
 }
 
-uint32_t HeapSampler::PathSearch::take_root_text() {
+uint32_t PathSearch::take_root_text() {
   const uint32_t node = _tree.root(_text);
   _text.clear();
   if (node == Index::none) {
-    give_up(End::memory_limit);
+    end_search(End::memory_limit);
   }
   return node;
 }
 
-void HeapSampler::PathSearch::reach_static_value(oop value) {
+void PathSearch::reach_static_value(oop value) {
   const uint32_t node = take_root_text();
   const uintptr_t address = cast_from_oop<uintptr_t>(value);
   if (node != Index::none) {
@@ -58,7 +60,7 @@ void HeapSampler::PathSearch::reach_static_value(oop value) {
 }
 
 // The path to a thread-local's value is all inside the JDK. The field to mend is the one with its key.
-uint32_t HeapSampler::PathSearch::name_thread_local(oop entry, uint32_t node) {
+uint32_t PathSearch::name_thread_local(oop entry, uint32_t node) {
   const uintptr_t key = cast_from_oop<uintptr_t>(java_lang_ref_Reference::unknown_referent_no_keepalive(entry));
   const uint32_t id = _static_value_index.find(Hash::of(key, 0), [&](uint32_t other) { return _static_values[other].address == key; });
   return id == Index::none ? node : _tree.follow(node, entry->klass(), _tree.thread_local_of(_static_values[id].node), entry->klass());
@@ -66,7 +68,7 @@ uint32_t HeapSampler::PathSearch::name_thread_local(oop entry, uint32_t node) {
 
 // The static fields of a loader that is in use are roots. Those of any other loader are reached
 // through whatever holds the loader, since that is where a leak of loaders must be mended.
-void HeapSampler::PathSearch::reach_statics() {
+void PathSearch::reach_statics() {
   Blocks<const ClassLoaderData*> in_use(_memory);
   Index index(_memory);
   auto is_in_use = [&](const ClassLoaderData* data) {
@@ -111,7 +113,7 @@ void HeapSampler::PathSearch::reach_statics() {
   });
 }
 
-void HeapSampler::PathSearch::begin_thread_text(JavaThread* thread) {
+void PathSearch::begin_thread_text(JavaThread* thread) {
   ResourceMark rm;
   _text.append("[thread \"");
   Text::append_utf8(_text, thread->vthread() == nullptr ? "" : JavaThread::name_for(thread->vthread()));
@@ -119,9 +121,9 @@ void HeapSampler::PathSearch::begin_thread_text(JavaThread* thread) {
 }
 
 // The roots that last longer than a call.
-void HeapSampler::PathSearch::reach_lasting_roots() {
+void PathSearch::reach_lasting_roots() {
   uint32_t node;
-  auto handles = heap_sampler_slot_closure([&](auto* handle) { reach_root(heap_sampler_peek_handle(handle), node); });
+  auto handles = slot_closure([&](auto* handle) { reach_root(peek_handle(handle), node); });
   for (JavaThreadIteratorWithHandle threads; JavaThread* const thread = threads.next();) {
     begin_thread_text(thread);
     _text.append(']');
@@ -143,13 +145,13 @@ void HeapSampler::PathSearch::reach_lasting_roots() {
   OopStorageSet::strong_oops_do(&handles);
 }
 
-void HeapSampler::PathSearch::reach_locals(JavaThread* thread) {
+void PathSearch::reach_locals(JavaThread* thread) {
   ResourceMark rm;
   // After this, a concurrent collector has left no stale reference in the thread.
   StackWatermarkSet::finish_processing(thread, nullptr, StackWatermarkKind::gc);
   const Method* method = nullptr;
   uint32_t node = Index::none;
-  auto locals = heap_sampler_slot_closure([&](auto* place) {
+  auto locals = slot_closure([&](auto* place) {
     if (node == Index::none) {
       begin_thread_text(thread);
       if (method != nullptr) {
@@ -179,7 +181,7 @@ void HeapSampler::PathSearch::reach_locals(JavaThread* thread) {
   thread->oops_do_no_frames(&locals, nullptr);
 }
 
-void HeapSampler::PathSearch::reach_frozen_locals(oop object) {
+void PathSearch::reach_frozen_locals(oop object) {
   ResourceMark rm;
   const stackChunkOop chunk = stackChunkOopDesc::cast(object);
   struct Frame {
@@ -194,7 +196,7 @@ void HeapSampler::PathSearch::reach_frozen_locals(oop object) {
   }
   int current = 0;
   uint32_t node = Index::none;
-  auto locals = heap_sampler_slot_closure([&](auto* place) {
+  auto locals = slot_closure([&](auto* place) {
     if ((intptr_t*)place < chunk->start_address()) {
       return; // an ordinary field
     }
@@ -221,7 +223,7 @@ void HeapSampler::PathSearch::reach_frozen_locals(oop object) {
   chunk->oop_iterate(static_cast<OopIterateClosure*>(&locals));
 }
 
-void HeapSampler::PathSearch::reach_referents(PathQueue& references, PathTree::Pseudo link) {
+void PathSearch::reach_referents(PathQueue& references, PathTree::Pseudo link) {
   while (references.length() > 0 && !_is_over) {
     const uint64_t entry = references.take_first();
     const oop reference = object_of(entry);
@@ -229,7 +231,7 @@ void HeapSampler::PathSearch::reach_referents(PathQueue& references, PathTree::P
   }
 }
 
-void HeapSampler::PathSearch::search_from_roots() {
+void PathSearch::search_from_roots() {
   reach_statics();
   exhaust();
   reach_lasting_roots();
@@ -256,3 +258,5 @@ void HeapSampler::PathSearch::search_from_roots() {
     }
   } while (!_is_over && _chunks.length() + _soft_references.length() + _finalizers.length() > 0);
 }
+
+} // namespace heapsampler

@@ -6,17 +6,20 @@
 #include "gc/shared/collectedHeap.hpp"
 #include "heapsampler/paths/heapSamplerPathPruning.hpp"
 #include "heapsampler/paths/heapSamplerPathSearch.inline.hpp"
+#include "heapsampler/utilities/heapSamplerJavaHeap.hpp"
 #include "memory/universe.hpp"
 #include "oops/instanceMirrorKlass.hpp"
 #include "oops/objArrayOop.inline.hpp"
 #include "oops/oop.inline.hpp"
+
+namespace heapsampler {
 
 // The marks take 1.6% of the heap. The queue and the tree share this much more.
 static size_t memory_budget() {
   return MAX2(Universe::heap()->capacity() / 100 * 3, 48 * M);
 }
 
-HeapSampler::PathSearch::PathSearch(Paths& paths, jlong deadline) :
+PathSearch::PathSearch(Paths& paths, jlong deadline) :
   _paths(paths),
   _deadline(deadline),
   _outcome({End::complete, true, 0, 0, 0}),
@@ -44,7 +47,7 @@ HeapSampler::PathSearch::PathSearch(Paths& paths, jlong deadline) :
   _soft_references(_memory),
   _finalizers(_memory) {}
 
-HeapSampler::PathSearch::~PathSearch() {
+PathSearch::~PathSearch() {
   for (size_t i = 0; _marks != nullptr && i < _fragment_count; i++) {
     _memory.free(_marks[i], fragment_bytes());
   }
@@ -52,42 +55,41 @@ HeapSampler::PathSearch::~PathSearch() {
   _memory.free(_target_filter, _target_filter_words * sizeof(uintptr_t));
 }
 
-void HeapSampler::PathSearch::give_up(End end) {
+void PathSearch::end_search(End end) {
   if (!_is_over) {
     _is_over = true;
     _outcome.end = end;
   }
 }
 
-void HeapSampler::PathSearch::check_limits() {
+void PathSearch::check_limits() {
   _outcome.bytes = MAX2(_outcome.bytes, _memory.size() + _tree.bytes());
   const size_t waiting = _queue.length() + _chunks.length() + _soft_references.length() + _finalizers.length() +
                          2 * (size_t)_remainders.length();
   if (_memory.ran_short() || waiting * sizeof(uint64_t) + _tree.bytes() > _budget) {
-    give_up(End::memory_limit);
+    end_search(End::memory_limit);
   } else if (os::javaTimeNanos() >= _deadline) {
-    give_up(End::time_limit);
+    end_search(End::time_limit);
   }
 }
 
 static uint64_t hash_of(uintptr_t address) {
-  return address * HeapSampler::Hash::golden_ratio;
+  return address * Hash::golden_ratio;
 }
 
 static uintptr_t bit_of(size_t index) {
   return (uintptr_t)1 << index % BitsPerWord;
 }
 
-bool HeapSampler::PathSearch::prepare() {
-  size_t heap_size;
-  Collector::address_range(_heap_start, heap_size);
-  _fragment_count = (heap_size >> fragment_shift) + 1;
+bool PathSearch::prepare(const Paths::Subjects& subjects) {
+  const JavaHeap::Range heap = JavaHeap::address_range();
+  _heap_start = heap.start;
+  _fragment_count = (heap.size >> fragment_shift) + 1;
   _marks = _memory.allocate_zeroed<uintptr_t*>(_fragment_count);
-  const Snapshot& snapshot = _paths._snapshot;
-  _target_filter_words = round_up_power_of_2((size_t)snapshot.sample_count() / 4 + 64);
+  _target_filter_words = round_up_power_of_2((size_t)subjects.count() / 4 + 64);
   _target_filter = _memory.allocate_zeroed<uintptr_t>(_target_filter_words);
-  for (uint32_t i = 0; i < snapshot.sample_count() && !_memory.ran_short(); i++) {
-    const oop object = snapshot.summary().samples.is_reachable(snapshot.sample(i)) ? Collector::peek(snapshot.sample(i)) : (oop)nullptr;
+  for (uint32_t i = 0; i < subjects.count() && !_memory.ran_short(); i++) {
+    const oop object = subjects.needs_path(i) ? subjects.object(i) : (oop)nullptr;
     if (object != nullptr) {
       const uintptr_t address = cast_from_oop<uintptr_t>(object);
       const uint64_t hash = hash_of(address);
@@ -101,7 +103,7 @@ bool HeapSampler::PathSearch::prepare() {
 }
 
 // False if the object was marked already.
-inline bool HeapSampler::PathSearch::mark(uintptr_t address) {
+inline bool PathSearch::mark(uintptr_t address) {
   const size_t offset = address - _heap_start;
   uintptr_t*& fragment = _marks[offset >> fragment_shift];
   if (fragment == nullptr && (fragment = (uintptr_t*)_memory.allocate_zeroed<char>(fragment_bytes())) == nullptr) {
@@ -113,7 +115,7 @@ inline bool HeapSampler::PathSearch::mark(uintptr_t address) {
   return (before & bit_of(index)) == 0;
 }
 
-inline HeapSampler::PathSearch::Target* HeapSampler::PathSearch::find_target(uintptr_t address) {
+inline PathSearch::Target* PathSearch::find_target(uintptr_t address) {
   const uint64_t hash = hash_of(address);
   if ((_target_filter[(hash >> 32) / BitsPerWord & (_target_filter_words - 1)] & bit_of(hash >> 32)) == 0) {
     return nullptr;
@@ -129,7 +131,7 @@ static bool is_leaf(Klass* klass) {
           klass->class_loader_data()->is_the_null_class_loader_data());
 }
 
-inline void HeapSampler::PathSearch::arrive(const Edge& edge) {
+inline void PathSearch::arrive(const Edge& edge) {
   if (!mark(edge.target)) {
     return;
   }
@@ -146,7 +148,7 @@ inline void HeapSampler::PathSearch::arrive(const Edge& edge) {
     if (target != nullptr) {
       target->node = node;
       if (--_missing == 0) {
-        give_up(End::complete);
+        end_search(End::complete);
       }
     }
   }
@@ -155,7 +157,7 @@ inline void HeapSampler::PathSearch::arrive(const Edge& edge) {
   }
 }
 
-void HeapSampler::PathSearch::reach(oop object, uint32_t node, const Klass* klass, int offset) {
+void PathSearch::reach(oop object, uint32_t node, const Klass* klass, int offset) {
   if (object == nullptr || _is_over) {
     return;
   }
@@ -175,7 +177,7 @@ void HeapSampler::PathSearch::reach(oop object, uint32_t node, const Klass* klas
   edge = {address, klass, offset, node};
 }
 
-void HeapSampler::PathSearch::finish_edges() {
+void PathSearch::finish_edges() {
   for (; _edge_count > 0; _edge_count--) {
     arrive(_edges[(_next_edge - _edge_count) % edge_capacity]);
   }
@@ -188,7 +190,7 @@ static inline oop peek_field(oop object, ptrdiff_t offset) {
                            : (oop)RawAccess<>::oop_load(object->field_addr<oop>(0) + offset / sizeof(oop));
 }
 
-void HeapSampler::PathSearch::look_into_array(objArrayOop array, uint32_t node, int first) {
+void PathSearch::look_into_array(objArrayOop array, uint32_t node, int first) {
   const int slice = 1024;
   const ptrdiff_t base = objArrayOopDesc::base_offset_in_bytes();
   const Klass* const klass = array->klass();
@@ -205,16 +207,16 @@ void HeapSampler::PathSearch::look_into_array(objArrayOop array, uint32_t node, 
   }
 }
 
-void HeapSampler::PathSearch::look_into_loader_data(ClassLoaderData* data, uint32_t node, const Klass* klass) {
+void PathSearch::look_into_loader_data(ClassLoaderData* data, uint32_t node, const Klass* klass) {
   if (data != nullptr) {
-    auto closure = heap_sampler_slot_closure([&](auto* handle) {
-      reach(heap_sampler_peek_handle(handle), node, klass, PathTree::loader_data);
+    auto closure = slot_closure([&](auto* handle) {
+      reach(peek_handle(handle), node, klass, PathTree::loader_data);
     });
     data->oops_do(&closure, ClassLoaderData::_claim_none);
   }
 }
 
-void HeapSampler::PathSearch::look_into_mirror(oop mirror, uint32_t node) {
+void PathSearch::look_into_mirror(oop mirror, uint32_t node) {
   Klass* const klass = java_lang_Class::as_Klass(mirror);
   if (klass == nullptr || !klass->is_instance_klass()) {
     return;
@@ -229,7 +231,7 @@ void HeapSampler::PathSearch::look_into_mirror(oop mirror, uint32_t node) {
   }
 }
 
-void HeapSampler::PathSearch::look_into(oop object, uint32_t node) {
+void PathSearch::look_into(oop object, uint32_t node) {
   Klass* const klass = object->klass();
   if (klass->is_typeArray_klass()) {
     return;
@@ -274,7 +276,7 @@ void HeapSampler::PathSearch::look_into(oop object, uint32_t node) {
 
 // Calls f(node), which may change it, for each node of the tree that the search holds.
 template <typename F>
-void HeapSampler::PathSearch::for_each_node_in_use(F f) {
+void PathSearch::for_each_node_in_use(F f) {
   auto in_entry = [&](uint64_t& entry) {
     uint32_t node = node_of(entry);
     f(node);
@@ -297,10 +299,10 @@ void HeapSampler::PathSearch::for_each_node_in_use(F f) {
   }
 }
 
-void HeapSampler::PathSearch::prune_tree() {
+void PathSearch::prune_tree() {
   PathTree::Pruning pruning(_tree);
   if (!pruning.is_possible()) {
-    return give_up(End::memory_limit);
+    return end_search(End::memory_limit);
   }
   for_each_node_in_use([&](uint32_t& node) { pruning.note_use(node); });
   pruning.prune();
@@ -308,7 +310,7 @@ void HeapSampler::PathSearch::prune_tree() {
 }
 
 // Visits all that the roots given so far lead to. It may renumber the nodes, so the caller must hold none.
-void HeapSampler::PathSearch::exhaust() {
+void PathSearch::exhaust() {
   while (!_is_over) {
     const bool is_depth_first = is_crowded();
     if (_tree.is_overgrown()) {
@@ -333,7 +335,7 @@ void HeapSampler::PathSearch::exhaust() {
   }
 }
 
-void HeapSampler::PathSearch::record_paths() {
+void PathSearch::record_paths() {
   struct Known {
     uint32_t node;
     const Klass* klass;
@@ -363,14 +365,14 @@ void HeapSampler::PathSearch::record_paths() {
     if (id == Index::none) {
       _outcome.end = End::memory_limit;
     } else {
-      _paths._path_of_sample[target.sample] = known[id].path;
+      _paths._paths[target.subject] = known[id].path;
       _outcome.cut_paths += (target.node & PathTree::cut) != 0;
     }
   });
 }
 
-HeapSampler::PathSearch::Outcome HeapSampler::PathSearch::run() {
-  if (prepare()) {
+PathSearch::Outcome PathSearch::run(const Paths::Subjects& subjects) {
+  if (prepare(subjects)) {
     check_limits();
     search_from_roots();
     record_paths();
@@ -379,3 +381,5 @@ HeapSampler::PathSearch::Outcome HeapSampler::PathSearch::run() {
   }
   return _outcome;
 }
+
+} // namespace heapsampler

@@ -10,22 +10,25 @@
 #include "oops/objArrayOop.hpp"
 
 class ClassLoaderData;
+class JavaThread;
 
-// A search of the heap from its roots, at a safepoint, until every reachable sample is found.
+namespace heapsampler {
+
+// A search of the heap from its roots, at a safepoint, until it has found every object that it was asked about.
 // It loads references only in ways that keep nothing alive.
 //
 // Roots are taken in the order in which a person would want to hear of them, and all that
 // one kind reaches is visited before the next kind. The search is breadth first, which gives
 // shortest paths, unless its queue would outgrow a few percent of the heap: then it goes
 // depth first until the queue has shrunk.
-class HeapSampler::PathSearch : public StackObj {
+class PathSearch : public StackObj {
 public:
   enum class End { complete, time_limit, memory_limit };
 
   struct Outcome {
     End end;
     bool are_shortest;
-    uint32_t cut_paths; // of samples
+    uint32_t cut_paths; // of subjects
     size_t objects;
     size_t bytes; // at the peak
   };
@@ -39,9 +42,10 @@ private:
     uint32_t node;
   };
 
+  // An object that the search looks for.
   struct Target {
     uintptr_t address;
-    uint32_t sample;
+    uint32_t subject;
     uint32_t node; // Index::none until found
   };
 
@@ -97,11 +101,11 @@ private:
   oop object_of(uint64_t entry) const { return cast_to_oop(address_of(entry)); }
   static uint32_t node_of(uint64_t entry) { return entry & ((1 << PathTree::node_bits) - 1); }
 
-  void give_up(End end);
+  void end_search(End end);
   void check_limits();
   bool is_crowded() const { return _queue.length() * sizeof(uint64_t) > _budget / 2; }
 
-  bool prepare();
+  bool prepare(const Paths::Subjects& subjects);
   inline bool mark(uintptr_t address);
   inline Target* find_target(uintptr_t address);
   inline void arrive(const Edge& edge);
@@ -135,7 +139,9 @@ public:
   ~PathSearch();
 
   // Fills in the paths that it finds.
-  Outcome run();
+  Outcome run(const Paths::Subjects& subjects);
 };
+
+} // namespace heapsampler
 
 #endif // SHARE_HEAPSAMPLER_PATHS_HEAPSAMPLERPATHSEARCH_HPP

@@ -9,24 +9,28 @@
 #include "memory/iterator.hpp"
 #include "oops/access.inline.hpp"
 
+namespace heapsampler {
+
 // Calls f(address) for each place that holds a reference.
 template <typename F>
-class HeapSamplerSlotClosure : public BasicOopIterateClosure {
+class SlotClosure : public BasicOopIterateClosure {
   F _f;
 
 public:
-  explicit HeapSamplerSlotClosure(F f) : _f(f) {}
+  explicit SlotClosure(F f) : _f(f) {}
   void do_oop(oop* place) override { _f(place); }
   void do_oop(narrowOop* place) override { _f(place); }
 };
 
 template <typename F>
-inline HeapSamplerSlotClosure<F> heap_sampler_slot_closure(F f) {
-  return HeapSamplerSlotClosure<F>(f);
+inline SlotClosure<F> slot_closure(F f) {
+  return SlotClosure<F>(f);
 }
 
 // For the VM's handles, which are never compressed.
-inline oop heap_sampler_peek_handle(oop* handle) { return NativeAccess<AS_NO_KEEPALIVE>::oop_load(handle); }
-inline oop heap_sampler_peek_handle(narrowOop*) { return nullptr; }
+inline oop peek_handle(oop* handle) { return NativeAccess<AS_NO_KEEPALIVE>::oop_load(handle); }
+inline oop peek_handle(narrowOop*) { return nullptr; }
+
+} // namespace heapsampler
 
 #endif // SHARE_HEAPSAMPLER_PATHS_HEAPSAMPLERPATHSEARCH_INLINE_HPP

@@ -7,6 +7,8 @@
 #include "oops/fieldStreams.inline.hpp"
 #include "oops/instanceKlass.inline.hpp"
 
+namespace heapsampler {
+
 static const char* const separator = " -> ";
 
 // Classes count by their names. So all copies of a class that a leak of loaders keeps share their paths,
@@ -22,7 +24,7 @@ static bool has_fields_of(const Klass* klass, const Klass* declarer) {
   return klass != nullptr;
 }
 
-HeapSampler::PathTree::PathTree(size_t max_bytes) :
+PathTree::PathTree(size_t max_bytes) :
   _memory(Memory::transient),
   _max_bytes(max_bytes),
   _root_texts(_memory),
@@ -35,15 +37,15 @@ HeapSampler::PathTree::PathTree(size_t max_bytes) :
   _recent(_memory.allocate_zeroed<Recent>(recent_count)),
   _moves_before_pruning(32 * K) {}
 
-HeapSampler::PathTree::~PathTree() {
+PathTree::~PathTree() {
   _memory.free(_recent, recent_count * sizeof(Recent));
 }
 
-size_t HeapSampler::PathTree::bytes() const {
+size_t PathTree::bytes() const {
   return _memory.size();
 }
 
-uint32_t HeapSampler::PathTree::root(const Buffer& text) {
+uint32_t PathTree::root(const Buffer& text) {
   const uint32_t id = text.has_failed() ? Index::none : _root_texts.intern(text.text());
   if (id == _root_nodes.length() && _nodes.length() < cut && _nodes.append({Index::none, id, Index::none, 0, 0, 0})) {
     _root_nodes.append(_nodes.length() - 1);
@@ -52,7 +54,7 @@ uint32_t HeapSampler::PathTree::root(const Buffer& text) {
 }
 
 // Half of a list is nearer to its one end and half to the other, yet it is one leak.
-HeapSampler::PathTree::Link HeapSampler::PathTree::join_list_ends(const Link& link, const Symbol* type) {
+PathTree::Link PathTree::join_list_ends(const Link& link, const Symbol* type) {
   Link joined = {link.holder, nullptr, nullptr, 0, false};
   for (JavaFieldStream field(const_cast<InstanceKlass*>(InstanceKlass::cast(link.holder))); !field.done(); field.next()) {
     if (field.signature() != type || type == vmSymbols::object_signature() || field.access_flags().is_static()) {
@@ -68,7 +70,7 @@ HeapSampler::PathTree::Link HeapSampler::PathTree::join_list_ends(const Link& li
   return joined.field != nullptr && joined.twin != nullptr && (link.field == joined.field || link.field == joined.twin) ? joined : link;
 }
 
-HeapSampler::PathTree::Link HeapSampler::PathTree::resolve(const Klass* klass, int offset, bool is_static) {
+PathTree::Link PathTree::resolve(const Klass* klass, int offset, bool is_static) {
   for (const Klass* holder = klass; holder != nullptr; holder = holder->super()) {
     for (AllFieldStream field(const_cast<InstanceKlass*>(InstanceKlass::cast(holder))); !field.done(); field.next()) {
       if (field.offset() == offset && field.access_flags().is_static() == is_static) {
@@ -80,7 +82,7 @@ HeapSampler::PathTree::Link HeapSampler::PathTree::resolve(const Klass* klass, i
   return {klass, nullptr, nullptr, offset, is_static};
 }
 
-uint32_t HeapSampler::PathTree::link_id(const Klass* klass, int offset) {
+uint32_t PathTree::link_id(const Klass* klass, int offset) {
   const bool is_field = offset >= 0;
   const bool is_static = is_field && static_offset(offset) == offset;
   const Link link = is_field ? resolve(klass, offset & ~static_offset(0), is_static)
@@ -95,7 +97,7 @@ uint32_t HeapSampler::PathTree::link_id(const Klass* klass, int offset) {
 }
 
 // If the link would make the path end in the same sequence twice, the node after the first time.
-uint32_t HeapSampler::PathTree::end_of_first_round(uint32_t from, uint32_t link) const {
+uint32_t PathTree::end_of_first_round(uint32_t from, uint32_t link) const {
   uint32_t links[2 * longest_repeat] = {link}; // last first
   uint32_t nodes[2 * longest_repeat] = {};
   uint count = 1;
@@ -111,7 +113,7 @@ uint32_t HeapSampler::PathTree::end_of_first_round(uint32_t from, uint32_t link)
   return Index::none;
 }
 
-uint32_t HeapSampler::PathTree::follow_slowly(uint32_t from, const Klass* klass, int offset, const Klass* target) {
+uint32_t PathTree::follow_slowly(uint32_t from, const Klass* klass, int offset, const Klass* target) {
   const uint32_t link = (from & cut) != 0 ? Index::none : link_id(klass, offset);
   if (link == Index::none) {
     return from | cut;
@@ -144,11 +146,11 @@ uint32_t HeapSampler::PathTree::follow_slowly(uint32_t from, const Klass* klass,
   return move.to;
 }
 
-static void append_field_name(HeapSampler::Buffer& out, const Symbol* name) {
-  HeapSampler::Text::append_utf8(out, (const char*)name->bytes(), name->utf8_length());
+static void append_field_name(Buffer& out, const Symbol* name) {
+  Text::append_utf8(out, (const char*)name->bytes(), name->utf8_length());
 }
 
-void HeapSampler::PathTree::append_link(Buffer& out, const Link& link) const {
+void PathTree::append_link(Buffer& out, const Link& link) const {
   out.append(separator);
   if (link.offset <= first_thread_local) {
     return out.print("[thread-local %s]", _root_texts[first_thread_local - link.offset]);
@@ -170,7 +172,7 @@ void HeapSampler::PathTree::append_link(Buffer& out, const Link& link) const {
 }
 
 // A node may be shared by objects of many classes. Only the runs that can lead to `next` matter.
-void HeapSampler::PathTree::append_runs(const Description& out, const Node& node, const Klass* next, uint32_t next_link) const {
+void PathTree::append_runs(const Description& out, const Node& node, const Klass* next, uint32_t next_link) const {
   const uint most = 8;
   const Link* runs[most];
   uint count = 0;
@@ -198,7 +200,7 @@ void HeapSampler::PathTree::append_runs(const Description& out, const Node& node
   }
 }
 
-void HeapSampler::PathTree::describe(uint32_t last, const Klass* klass, const Description& out) const {
+void PathTree::describe(uint32_t last, const Klass* klass, const Description& out) const {
   const Node* path[max_length + 1];
   const uint length = _nodes[last & ~cut].length;
   for (uint32_t node = last & ~cut; node != Index::none; node = _nodes[node].parent) {
@@ -219,3 +221,5 @@ void HeapSampler::PathTree::describe(uint32_t last, const Klass* klass, const De
     append_runs(out, *path[length], klass, Index::none);
   }
 }
+
+} // namespace heapsampler

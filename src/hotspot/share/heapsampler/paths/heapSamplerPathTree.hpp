@@ -9,7 +9,10 @@
 #include "heapsampler/utilities/heapSamplerHash.hpp"
 #include "heapsampler/utilities/heapSamplerStrings.hpp"
 
+class Klass;
 class Symbol;
+
+namespace heapsampler {
 
 // The distinct paths that a search has met. A search notes for each waiting object only the
 // node of its path, so its memory grows with the variety of the heap and not with its size.
@@ -18,7 +21,7 @@ class Symbol;
 // as in a list or a tree, is a run: it leads to no new node, and is noted at the node where it
 // was seen. A sequence of links that repeats itself leads back to the node of its first round.
 // So all the entries of one structure have one path, however deep they lie.
-class HeapSampler::PathTree {
+class PathTree {
 public:
   // With this bit, a node stands for itself followed by links for which there was no room.
   static const uint32_t cut = 1 << 22;
@@ -138,5 +141,7 @@ public:
   // The path to an object of this class.
   void describe(uint32_t node, const Klass* klass, const Description& out) const;
 };
+
+} // namespace heapsampler
 
 #endif // SHARE_HEAPSAMPLER_PATHS_HEAPSAMPLERPATHTREE_HPP

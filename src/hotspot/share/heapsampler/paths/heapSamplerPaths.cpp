@@ -4,64 +4,51 @@
 #include "heapsampler/paths/heapSamplerPaths.hpp"
 #include "heapsampler/paths/heapSamplerPathSearch.hpp"
 #include "logging/log.hpp"
-#include "runtime/vmOperation.hpp"
-#include "runtime/vmThread.hpp"
+#include "runtime/os.hpp"
+#include "runtime/safepoint.hpp"
 
-HeapSampler::Paths::Paths(Snapshot& snapshot) :
-  _snapshot(snapshot),
-  _memory(Memory::transient),
-  _texts(_memory),
-  _path_of_sample(nullptr) {}
+namespace heapsampler {
 
-HeapSampler::Paths::~Paths() {
-  _memory.free(_path_of_sample, _snapshot.sample_count() * sizeof(Path));
+Paths::Paths() : _memory(Memory::transient), _texts(_memory), _count(0), _paths(nullptr) {}
+
+Paths::~Paths() {
+  _memory.free(_paths, _count * sizeof(Path));
 }
 
-bool HeapSampler::Paths::search_at_safepoint(jlong limit_nanos, Status& comments) {
-  const jlong start = os::javaTimeNanos();
-  if (!_snapshot.take() || (_path_of_sample = _memory.allocate_zeroed<Path>(_snapshot.sample_count())) == nullptr) {
+bool Paths::search(const Subjects& subjects, jlong start_nanos, jlong limit_nanos, Facts& facts) {
+  assert_at_safepoint();
+  assert(_paths == nullptr, "only once");
+  _count = subjects.count();
+  if ((_paths = _memory.allocate_zeroed<Path>(_count)) == nullptr) {
     return false;
   }
-  PathSearch search(*this, start + limit_nanos);
-  const PathSearch::Outcome outcome = search.run();
+  PathSearch search(*this, start_nanos + limit_nanos);
+  const PathSearch::Outcome outcome = search.run(subjects);
 
   const bool is_late = outcome.end == PathSearch::End::time_limit;
   const char* const missing_path = outcome.end == PathSearch::End::complete ? "[not found: unreachable]" :
                                    is_late ? "[not found: time limit]" : "[not found: memory limit]";
-  uint reachable = 0;
+  uint needed = 0;
   uint missing = 0;
-  for (uint32_t i = 0; i < _snapshot.sample_count(); i++) {
-    if (_snapshot.summary().samples.is_reachable(_snapshot.sample(i))) {
-      reachable++;
-      if (_path_of_sample[i].text == nullptr) {
-        _path_of_sample[i].text = missing_path;
+  for (uint32_t i = 0; i < _count; i++) {
+    if (subjects.needs_path(i)) {
+      needed++;
+      if (_paths[i].text == nullptr) {
+        _paths[i].text = missing_path;
         missing++;
       }
     }
   }
   if (outcome.end == PathSearch::End::complete || missing == 0) {
-    comments.add("paths", "complete");
+    facts.add("paths", "complete");
   } else {
-    comments.add("paths", "%u of %u missing: %s limit", missing, reachable, is_late ? "time" : "memory");
+    facts.add("paths", "%u of %u missing: %s limit", missing, needed, is_late ? "time" : "memory");
   }
-  comments.add_number("paths_cut", outcome.cut_paths);
-  comments.add("paths_are_shortest", "%s", BOOL_TO_STR(outcome.are_shortest));
-  log_info(heapsampler)("Found the paths of %u of %u samples in %.1f ms, visiting %zu objects with %zu KiB", reachable - missing,
-                        reachable, (double)(os::javaTimeNanos() - start) / NANOSECS_PER_MILLISEC, outcome.objects, outcome.bytes / K);
+  facts.add_number("paths_cut", outcome.cut_paths);
+  facts.add("paths_are_shortest", "%s", BOOL_TO_STR(outcome.are_shortest));
+  log_info(heapsampler)("Found the paths of %u of %u samples in %.1f ms, visiting %zu objects with %zu KiB", needed - missing,
+                        needed, (double)(os::javaTimeNanos() - start_nanos) / NANOSECS_PER_MILLISEC, outcome.objects, outcome.bytes / K);
   return true;
 }
 
-bool HeapSampler::Paths::take_snapshot_and_search(jlong limit_nanos, Status& comments) {
-  bool succeeded = false;
-  auto search = [&] { succeeded = search_at_safepoint(limit_nanos, comments); };
-  class Operation : public VM_Operation {
-    decltype(search)& _search;
-
-  public:
-    explicit Operation(decltype(search)& search) : _search(search) {}
-    VMOp_Type type() const override { return VMOp_HeapSamplerPaths; }
-    void doit() override { _search(); }
-  } operation(search);
-  VMThread::execute(&operation);
-  return succeeded;
-}
+} // namespace heapsampler

@@ -4,38 +4,49 @@
 #ifndef SHARE_HEAPSAMPLER_PATHS_HEAPSAMPLERPATHS_HPP
 #define SHARE_HEAPSAMPLER_PATHS_HEAPSAMPLERPATHS_HPP
 
-#include "heapsampler/profile/heapSamplerStatus.hpp"
-#include "heapsampler/recording/heapSamplerSnapshot.hpp"
+#include "heapsampler/utilities/heapSamplerFacts.hpp"
 #include "heapsampler/utilities/heapSamplerStrings.hpp"
+#include "oops/oopsHierarchy.hpp"
 
-// What holds each reachable sample of a snapshot: a path from a root, as text.
-class HeapSampler::Paths : public StackObj {
+namespace heapsampler {
+
+// What holds each of some objects: a path from a root, as text.
+class Paths : public StackObj {
   friend class PathSearch;
 
 public:
   // Equal texts are the same pointer.
   struct Path {
-    const char* text;    // null if the sample is not reachable
+    const char* text;    // null if none was wanted
     const char* objects; // how many the search met at each element of the path; null if the path was not found
   };
 
+  // The objects that the caller asks about, by index.
+  class Subjects {
+  public:
+    virtual uint32_t count() const = 0;
+    virtual bool needs_path(uint32_t index) const = 0;
+    // Null if it is dead.
+    virtual oop object(uint32_t index) const = 0;
+  };
+
 private:
-  Snapshot& _snapshot;
   Memory _memory;
   Strings _texts;
-  Path* _path_of_sample;
-
-  bool search_at_safepoint(jlong limit_nanos, Status& comments);
+  uint32_t _count;
+  Path* _paths;
 
 public:
-  explicit Paths(Snapshot& snapshot);
+  Paths();
   ~Paths();
 
-  // Both happen in one pause, in which the snapshot's addresses are valid. False if there is
-  // no memory even to say which paths are missing.
-  bool take_snapshot_and_search(jlong limit_nanos, Status& comments);
+  // The pause began at `start_nanos`, and may last for `limit_nanos`. The facts say how complete the result is.
+  // False if there is no memory even to say which paths are missing.
+  bool search(const Subjects& subjects, jlong start_nanos, jlong limit_nanos, Facts& facts);
 
-  Path of(uint32_t sample) const { return _path_of_sample[sample]; }
+  Path of(uint32_t index) const { return _paths[index]; }
 };
+
+} // namespace heapsampler
 
 #endif // SHARE_HEAPSAMPLER_PATHS_HEAPSAMPLERPATHS_HPP

@@ -3,15 +3,19 @@
 
 #include "heapsampler/recording/heapSamplerRecording.hpp"
 #include "heapsampler/recording/heapSamplerRegistry.hpp"
+#include "heapsampler/utilities/heapSamplerLocks.hpp"
+#include "runtime/mutexLocker.hpp"
 
-Mutex* HeapSampler::Registry::_lock = nullptr;
-HeapSampler::Recording* volatile HeapSampler::Registry::_first = nullptr;
+namespace heapsampler {
 
-void HeapSampler::Registry::initialize() {
-  _lock = new Mutex(Mutex::nosafepoint - 1, "HeapSamplerRegistry_lock");
+Mutex* Registry::_lock = nullptr;
+Recording* volatile Registry::_first = nullptr;
+
+void Registry::initialize() {
+  _lock = new Mutex(Rank::registry(), "HeapSamplerRegistry_lock");
 }
 
-void HeapSampler::Registry::add(Recording* recording) {
+void Registry::add(Recording* recording) {
   MutexLocker ml(_lock, Mutex::_no_safepoint_check_flag);
   Recording* volatile* link = &_first;
   while (*link != nullptr) {
@@ -20,12 +24,13 @@ void HeapSampler::Registry::add(Recording* recording) {
   Atomic::release_store(link, recording);
 }
 
-void HeapSampler::Registry::pin(Recording* recording) {
+void Registry::pin(Recording* recording) {
   MutexLocker ml(_lock, Mutex::_no_safepoint_check_flag);
+  assert(recording->_pins > 0, "may have been freed");
   recording->_pins++;
 }
 
-void HeapSampler::Registry::unpin(Recording* recording) {
+void Registry::unpin(Recording* recording) {
   {
     MutexLocker ml(_lock, Mutex::_no_safepoint_check_flag);
     if (--recording->_pins > 0) {
@@ -37,10 +42,10 @@ void HeapSampler::Registry::unpin(Recording* recording) {
     }
     Atomic::store(link, recording->_next);
   }
-  Recording::destroy(recording);
+  delete recording;
 }
 
-HeapSampler::Recording* HeapSampler::Registry::advance(Recording* current) {
+Recording* Registry::advance(Recording* current) {
   Recording* next;
   {
     MutexLocker ml(_lock, Mutex::_no_safepoint_check_flag);
@@ -55,17 +60,19 @@ HeapSampler::Recording* HeapSampler::Registry::advance(Recording* current) {
   return next;
 }
 
-HeapSampler::Registry::Pinned::Pinned(const JvmtiEnv* agent, const char* name) : _recording(nullptr) {
+Registry::Pinned::Pinned(const JvmtiEnv* agent, const char* name) : _recording(nullptr) {
   for_each([&](Recording& recording) {
-    const Options& options = recording.options();
-    if (!exists() && recording.is_open() && (agent != nullptr ? options.agent == agent : strcmp(options.name, name) == 0)) {
+    const Settings& settings = recording.settings();
+    if (!exists() && recording.is_open() && (agent != nullptr ? settings.agent == agent : strcmp(settings.name, name) == 0)) {
       pin(_recording = &recording);
     }
   });
 }
 
-HeapSampler::Registry::Pinned::~Pinned() {
+Registry::Pinned::~Pinned() {
   if (exists()) {
     unpin(_recording);
   }
 }
+
+} // namespace heapsampler

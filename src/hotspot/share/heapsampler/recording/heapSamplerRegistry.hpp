@@ -4,13 +4,21 @@
 #ifndef SHARE_HEAPSAMPLER_RECORDING_HEAPSAMPLERREGISTRY_HPP
 #define SHARE_HEAPSAMPLER_RECORDING_HEAPSAMPLERREGISTRY_HPP
 
-#include "heapsampler/heapSampler.hpp"
+#include "memory/allocation.hpp"
+#include "memory/allStatic.hpp"
+#include "runtime/atomic.hpp"
+#include "utilities/globalDefinitions.hpp"
 
+class JvmtiEnv;
 class Mutex;
+
+namespace heapsampler {
+
+class Recording;
 
 // The list of all recordings that exist. A closed recording stays in it while something
 // has it pinned, since it must still hear of collections and of unloading.
-class HeapSampler::Registry : AllStatic {
+class Registry : AllStatic {
   static Mutex* _lock;
   static Recording* volatile _first;
 
@@ -18,10 +26,18 @@ class HeapSampler::Registry : AllStatic {
   static Recording* advance(Recording* current);
 
 public:
+  // A recording's place in the list. Guarded by the registry's lock.
+  class Entry {
+    friend class Registry;
+    Recording* volatile _next = nullptr;
+    uint _pins = 1;
+  };
+
   static void initialize();
   static bool is_initialized() { return _lock != nullptr; }
 
   static bool is_empty() { return Atomic::load_acquire(&_first) == nullptr; }
+  // Leaves the recording with one pin.
   static void add(Recording* recording);
   static void pin(Recording* recording);
   // The last unpin frees the recording.
@@ -52,5 +68,7 @@ public:
     Recording* operator->() const { return _recording; }
   };
 };
+
+} // namespace heapsampler
 
 #endif // SHARE_HEAPSAMPLER_RECORDING_HEAPSAMPLERREGISTRY_HPP

@@ -4,14 +4,19 @@
 #ifndef SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERBLOCKING_HPP
 #define SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERBLOCKING_HPP
 
-#include "heapsampler/heapSampler.hpp"
+#include "heapsampler/utilities/heapSamplerLocks.hpp"
+#include "memory/allocation.hpp"
+#include "memory/allStatic.hpp"
 #include "runtime/interfaceSupport.inline.hpp"
 #include "runtime/javaThread.hpp"
 #include "runtime/semaphore.inline.hpp"
+#include "utilities/globalDefinitions.hpp"
+
+namespace heapsampler {
 
 // Waiting and long work that hold up no safepoint, for code that both Java threads (in the VM)
 // and the sampler's own thread run.
-class HeapSampler::Blocking : AllStatic {
+class Blocking : AllStatic {
 public:
   // f must touch no oop and no metadata.
   template <typename F>
@@ -25,16 +30,29 @@ public:
     }
   }
 
-  // Uses a semaphore as a lock, which unlike a Mutex may be held across a VM operation.
+  class Locker;
+
+  // Unlike a Mutex, it may be held while Java code runs or a library loads. It comes before all other locks.
+  class Lock {
+    friend class Locker;
+    Semaphore _semaphore;
+
+  public:
+    Lock() : _semaphore(1) {}
+  };
+
   class Locker : public StackObj {
     Semaphore& _semaphore;
 
   public:
-    explicit Locker(Semaphore& semaphore) : _semaphore(semaphore) {
+    explicit Locker(Lock& lock) : _semaphore(lock._semaphore) {
+      assert_holds_no_nosafepoint_lock();
       run([&] { _semaphore.wait(); });
     }
     ~Locker() { _semaphore.signal(); }
   };
 };
+
+} // namespace heapsampler
 
 #endif // SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERBLOCKING_HPP

@@ -8,11 +8,13 @@
 #include "utilities/debug.hpp"
 #include "utilities/powerOfTwo.hpp"
 
+namespace heapsampler {
+
 // An array of plain data that grows by small blocks, so its memory follows its length
 // closely and its elements never move. Changes need the owner's lock. If it is never
 // truncated, an element that was appended under that lock can be read without it.
 template <typename T>
-class HeapSampler::Blocks {
+class Blocks {
 public:
   // A power of two that makes a block about 8 KiB.
   static const uint32_t block_length = sizeof(T) > 32 ? 128 : sizeof(T) > 16 ? 256 : sizeof(T) > 8 ? 512 : 8 * K / sizeof(T);
@@ -152,5 +154,7 @@ public:
     _length = kept;
   }
 };
+
+} // namespace heapsampler
 
 #endif // SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERBLOCKS_HPP

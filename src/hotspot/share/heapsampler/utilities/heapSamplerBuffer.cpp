@@ -4,11 +4,13 @@
 #include "heapsampler/utilities/heapSamplerBuffer.hpp"
 #include "runtime/os.hpp"
 
-HeapSampler::Buffer::~Buffer() {
+namespace heapsampler {
+
+Buffer::~Buffer() {
   os::free(_bytes);
 }
 
-bool HeapSampler::Buffer::grow(size_t extra) {
+bool Buffer::grow(size_t extra) {
   const size_t capacity = MAX3(_length + extra + 1, _capacity * 2, (size_t)256);
   char* const bytes = _has_failed ? nullptr : (char*)os::realloc(_bytes, capacity, mtServiceability);
   _has_failed = bytes == nullptr;
@@ -19,14 +21,14 @@ bool HeapSampler::Buffer::grow(size_t extra) {
   return !_has_failed;
 }
 
-void HeapSampler::Buffer::print(const char* format, ...) {
+void Buffer::print(const char* format, ...) {
   va_list arguments;
   va_start(arguments, format);
   vprint(format, arguments);
   va_end(arguments);
 }
 
-void HeapSampler::Buffer::vprint(const char* format, va_list arguments) {
+void Buffer::vprint(const char* format, va_list arguments) {
   va_list again;
   va_copy(again, arguments);
   const size_t count = (size_t)MAX2(os::vsnprintf(nullptr, 0, format, arguments), 0);
@@ -36,3 +38,5 @@ void HeapSampler::Buffer::vprint(const char* format, va_list arguments) {
   }
   va_end(again);
 }
+
+} // namespace heapsampler

@@ -4,12 +4,15 @@
 #ifndef SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERBUFFER_HPP
 #define SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERBUFFER_HPP
 
-#include "heapsampler/heapSampler.hpp"
+#include "memory/allocation.hpp"
 #include "utilities/compilerWarnings.hpp"
+#include "utilities/globalDefinitions.hpp"
+
+namespace heapsampler {
 
 // Growing bytes in transient memory. If memory runs out it ignores further additions and
 // says so in has_failed(), which its users need ask only once, at the end.
-class HeapSampler::Buffer : public StackObj {
+class Buffer : public StackObj {
   char* _bytes = nullptr;
   size_t _length = 0;
   size_t _capacity = 0;
@@ -52,5 +55,7 @@ public:
     return _bytes;
   }
 };
+
+} // namespace heapsampler
 
 #endif // SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERBUFFER_HPP

@@ -4,11 +4,13 @@
 #ifndef SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERCLOCK_HPP
 #define SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERCLOCK_HPP
 
-#include "heapsampler/heapSampler.hpp"
 #include "runtime/os.hpp"
+#include "utilities/globalDefinitions.hpp"
+
+namespace heapsampler {
 
 // os::javaTimeNanos, to a few milliseconds. The precise clock would take a fifth of a sample's time.
-class HeapSampler::Clock {
+class Clock {
 #ifdef LINUX
   bool _is_coarse;
 
@@ -32,5 +34,7 @@ public:
     return os::javaTimeNanos();
   }
 };
+
+} // namespace heapsampler
 
 #endif // SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERCLOCK_HPP

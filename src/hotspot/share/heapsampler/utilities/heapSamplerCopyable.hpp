@@ -6,11 +6,13 @@
 
 #include "heapsampler/utilities/heapSamplerBlocks.hpp"
 
+namespace heapsampler {
+
 // Blocks that can be copied a slice at a time while they go on changing. A copy still shows the
 // moment when it began, because a block is given to all unfinished copies before it changes.
 // Appending needs no such care: it touches nothing that a copy still lacks. Guarded by the owner's lock.
 template <typename T>
-class HeapSampler::Copyable : public Blocks<T> {
+class Copyable : public Blocks<T> {
   using Base = Blocks<T>;
 
   static uint32_t blocks_for(uint32_t length) { return (length + block_length - 1) / block_length; }
@@ -133,5 +135,7 @@ public:
     Base::remove_last();
   }
 };
+
+} // namespace heapsampler
 
 #endif // SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERCOPYABLE_HPP

@@ -4,12 +4,15 @@
 #ifndef SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERERROR_HPP
 #define SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERERROR_HPP
 
-#include "heapsampler/heapSampler.hpp"
 #include "jvm_io.h"
+#include "memory/allocation.hpp"
 #include "utilities/compilerWarnings.hpp"
+#include "utilities/globalDefinitions.hpp"
+
+namespace heapsampler {
 
 // Why a request failed, in words for the user. Each interface reports it in its own way.
-class HeapSampler::Error : public StackObj {
+class Error : public StackObj {
 public:
   enum Kind { none, argument, state, io, memory };
 
@@ -33,5 +36,7 @@ public:
   Kind kind() const { return _kind; }
   const char* message() const { return _message; }
 };
+
+} // namespace heapsampler
 
 #endif // SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERERROR_HPP

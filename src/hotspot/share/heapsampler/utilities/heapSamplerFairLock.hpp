@@ -4,15 +4,20 @@
 #ifndef SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERFAIRLOCK_HPP
 #define SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERFAIRLOCK_HPP
 
-#include "heapsampler/heapSampler.hpp"
+#include "memory/allocation.hpp"
+#include "runtime/atomic.hpp"
 #include "runtime/mutex.hpp"
 #include "runtime/os.hpp"
 #include "runtime/thread.hpp"
+#include "utilities/debug.hpp"
+#include "utilities/globalDefinitions.hpp"
+
+namespace heapsampler {
 
 // A lock under which long work can be done in slices, with the waiting threads served in between.
 // Releasing a plain Mutex for a moment is not enough: its owner would take it again before a waiter woke.
 // It never checks for a safepoint, so a Java thread that waits for it also holds up safepoints.
-class HeapSampler::FairLock {
+class FairLock {
   Mutex _mutex;
   volatile uint _waiters;
 
@@ -24,6 +29,7 @@ public:
   bool try_lock() { return _mutex.try_lock(); }
   void unlock() { _mutex.unlock(); }
   bool is_held() const { return _mutex.owned_by_self(); }
+  void assert_held() const { assert(is_held(), "must hold %s", _mutex.name()); }
 
   void lock() {
     if (!try_lock()) {
@@ -43,7 +49,7 @@ public:
 
   // For the owner, between two slices. The VM thread goes on, since all threads wait for the end of its pause.
   void let_waiters_in() {
-    assert(is_held(), "only the owner can");
+    assert_held();
     if (has_waiters() && !Thread::current()->is_VM_thread()) {
       unlock();
       stand_back();
@@ -59,5 +65,7 @@ public:
     ~Locker() { _lock.unlock(); }
   };
 };
+
+} // namespace heapsampler
 
 #endif // SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERFAIRLOCK_HPP

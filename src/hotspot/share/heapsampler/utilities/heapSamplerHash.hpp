@@ -4,10 +4,13 @@
 #ifndef SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERHASH_HPP
 #define SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERHASH_HPP
 
-#include "heapsampler/heapSampler.hpp"
+#include "memory/allStatic.hpp"
+#include "utilities/globalDefinitions.hpp"
+
+namespace heapsampler {
 
 // 64-bit hashing, strong enough that equal hashes stand for equal stacks.
-class HeapSampler::Hash : AllStatic {
+class Hash : AllStatic {
 public:
   static const uint64_t seed = UCONST64(0x243f6a8885a308d3);
   static const uint64_t golden_ratio = UCONST64(0x9e3779b97f4a7c15);
@@ -40,5 +43,7 @@ public:
   // Uniform in [0, 1).
   static double to_fraction(uint64_t hash) { return (double)(int64_t)(hash >> 11) / (double)(CONST64(1) << 53); }
 };
+
+} // namespace heapsampler
 
 #endif // SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERHASH_HPP

@@ -3,7 +3,9 @@
 
 #include "heapsampler/utilities/heapSamplerIndex.hpp"
 
-void HeapSampler::Index::place(Entry entry) {
+namespace heapsampler {
+
+void Index::place(Entry entry) {
   uint32_t i = home(entry.tag);
   while (_entries[i].id_plus_one != 0) {
     i = after(i);
@@ -11,7 +13,7 @@ void HeapSampler::Index::place(Entry entry) {
   _entries[i] = entry;
 }
 
-bool HeapSampler::Index::grow() {
+bool Index::grow() {
   Entry* const old_entries = _entries;
   const uint32_t old_capacity = _capacity;
   const uint32_t capacity = MAX2(old_capacity + old_capacity / 2, 16u);
@@ -30,20 +32,20 @@ bool HeapSampler::Index::grow() {
   return true;
 }
 
-void HeapSampler::Index::insert(uint64_t hash, uint32_t id) {
+void Index::insert(uint64_t hash, uint32_t id) {
   assert(_count + 1 < _capacity, "make_room() comes first");
   place({tag_of(hash), id + 1});
   _count++;
 }
 
-void HeapSampler::Index::clear() {
+void Index::clear() {
   if (_count > 0) {
     memset(_entries, 0, _capacity * sizeof(Entry));
     _count = 0;
   }
 }
 
-void HeapSampler::Index::remove(uint64_t hash, uint32_t id) {
+void Index::remove(uint64_t hash, uint32_t id) {
   uint32_t i = home(tag_of(hash));
   while (_entries[i].id_plus_one != id + 1) {
     assert(_entries[i].id_plus_one != 0, "must be present");
@@ -58,3 +60,5 @@ void HeapSampler::Index::remove(uint64_t hash, uint32_t id) {
     place(entry);
   }
 }
+
+} // namespace heapsampler

@@ -4,12 +4,15 @@
 #ifndef SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERINDEX_HPP
 #define SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERINDEX_HPP
 
+#include "heapsampler/utilities/heapSamplerBlocks.hpp"
 #include "heapsampler/utilities/heapSamplerMemory.hpp"
 #include "runtime/prefetch.inline.hpp"
 
+namespace heapsampler {
+
 // Finds the id of a record by its hash. The records are kept elsewhere; an entry holds
 // an id and the upper half of its hash, so growing never touches them.
-class HeapSampler::Index {
+class Index {
   struct Entry {
     uint32_t tag;
     uint32_t id_plus_one; // 0 in a free entry
@@ -70,5 +73,7 @@ public:
     return records.length() - 1;
   }
 };
+
+} // namespace heapsampler
 
 #endif // SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERINDEX_HPP

@@ -4,25 +4,31 @@
 #ifndef SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERMEMORY_HPP
 #define SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERMEMORY_HPP
 
-#include "heapsampler/heapSampler.hpp"
+#include "runtime/atomic.hpp"
+#include "utilities/globalDefinitions.hpp"
+
+namespace heapsampler {
+
+// So many can be open at once. The memory limit keeps a floor for each.
+const uint max_recordings = 8;
 
 // An account of native memory. The accounts of all recordings together stay within
-// HeapSamplingMaxMemory. Tables only grow, so they get a bounded share; samples use
-// what is left, and are thinned when that runs short.
-class HeapSampler::Memory {
+// HeapSamplingMaxMemory. heapSamplerMemory.cpp says how the limit is divided.
+class Memory {
 public:
   enum Use {
-    tables,
-    caches,
-    samples,
-    essentials, // what a recording cannot start without
-    transient,  // what reading a recording takes; outside the limit and its NMT tag
+    tables,       // names, stacks and totals, which only grow
+    frame_caches,
+    lanes,        // other than a recording's first
+    samples,      // which use what the others leave, and are thinned when that runs short
+    essentials,   // what a recording cannot start without
+    transient,    // what reading a recording takes; outside the limit and its NMT tag
     use_count
   };
 
 private:
   static volatile size_t _used_for[use_count];
-  static volatile size_t _pool_used;
+  static volatile size_t _taken_from_pool[use_count];
   static volatile size_t _used;
 
   const Use _use;
@@ -31,7 +37,9 @@ private:
 
   static size_t permanent();
   static size_t room_for_samples();
-  size_t in_pool(size_t size) const;
+  static size_t claim_on_pool(Use use, size_t more = 0);
+  static size_t pool_used();
+  size_t beyond_floor(size_t size) const;
   bool may_grow(size_t bytes) const;
   size_t charge(size_t bytes);
 
@@ -50,6 +58,8 @@ public:
   }
 
   size_t size() const { return Atomic::load(&_size); }
+
+  // Whether this account has ever been refused memory.
   bool ran_short() const { return Atomic::load(&_ran_short); }
   void set_ran_short() { Atomic::store(&_ran_short, true); }
 
@@ -59,15 +69,29 @@ public:
   // From 0 to 1.
   double reserve_used() const;
 
-  // Whether they take more than their room; and whether they also take a good part of the gap behind it.
+  // Whether the samples take more than their room.
   static bool samples_are_tight();
+  // Whether they also take a good part of the gap behind their room.
   static bool samples_are_overflowing();
   static bool samples_have_plenty();
 
-  // At least what a recording's essentials take.
-  static const size_t essentials_size = 152 * K;
+  // The most that a recording's essentials may take.
+  static const size_t essentials_size = 132 * K;
+  // A recording can always have this much for its frame cache.
+  static const size_t least_frame_cache = 20 * K;
+  // No one table of a frame cache may be larger.
+  static size_t largest_frame_cache();
 
   static size_t used() { return Atomic::load(&_used); }
 };
+
+// An object that is among a recording's essentials. Its `new` gives null if there is no memory.
+class EssentialObj {
+public:
+  static void* operator new(size_t bytes) throw();
+  static void operator delete(void* memory, size_t bytes);
+};
+
+} // namespace heapsampler
 
 #endif // SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERMEMORY_HPP

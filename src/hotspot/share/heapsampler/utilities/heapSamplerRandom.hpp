@@ -7,8 +7,10 @@
 #include "heapsampler/utilities/heapSamplerHash.hpp"
 #include "runtime/os.hpp"
 
+namespace heapsampler {
+
 // SplitMix64. It has no constructor, so that zeroed memory holds an unseeded one.
-class HeapSampler::Random {
+class Random {
   uint64_t _state;
 
 public:
@@ -22,5 +24,7 @@ public:
   // Uniform in [0, 1).
   double next_fraction() { return Hash::to_fraction(next()); }
 };
+
+} // namespace heapsampler
 
 #endif // SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERRANDOM_HPP

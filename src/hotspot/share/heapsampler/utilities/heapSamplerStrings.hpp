@@ -7,8 +7,10 @@
 #include "heapsampler/utilities/heapSamplerBlocks.hpp"
 #include "heapsampler/utilities/heapSamplerIndex.hpp"
 
+namespace heapsampler {
+
 // Stores strings. Ids count up from 0, and a string never moves.
-class HeapSampler::Strings {
+class Strings {
   struct Chunk {
     Chunk* previous;
     size_t size;
@@ -36,5 +38,7 @@ public:
   uint32_t count() const { return _strings.length(); }
   const char* operator[](uint32_t id) const { return _strings[id]; }
 };
+
+} // namespace heapsampler
 
 #endif // SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERSTRINGS_HPP

@@ -8,6 +8,8 @@
 #include "runtime/os.hpp"
 #include "runtime/signature.hpp"
 
+namespace heapsampler {
+
 static const uint32_t replacement_character = 0xfffd;
 
 static bool is_surrogate(uint32_t c) { return c >= 0xd800 && c <= 0xdfff; }
@@ -46,7 +48,7 @@ static void for_each_character(const char* text, size_t length, F f) {
   }
 }
 
-static void write_sequence(HeapSampler::Buffer& out, uint32_t c) {
+static void write_sequence(Buffer& out, uint32_t c) {
   const int following = c >= 0x10000 ? 3 : c >= 0x800 ? 2 : c >= 0x80 ? 1 : 0;
   out.append((char)(following == 0 ? c : (0xff80 >> following | c >> 6 * following) & 0xff));
   for (int i = following - 1; i >= 0; i--) {
@@ -54,11 +56,11 @@ static void write_sequence(HeapSampler::Buffer& out, uint32_t c) {
   }
 }
 
-void HeapSampler::Text::append_utf8(Buffer& out, const char* text, size_t length) {
+void Text::append_utf8(Buffer& out, const char* text, size_t length) {
   for_each_character(text, length, [&](uint32_t c) { write_sequence(out, c); });
 }
 
-void HeapSampler::Text::append_modified_utf8(Buffer& out, const char* text) {
+void Text::append_modified_utf8(Buffer& out, const char* text) {
   // A printed profile is megabytes of ASCII.
   size_t plain = 0;
   while ((u1)text[plain] - 1u < 0x7f) {
@@ -87,7 +89,7 @@ static size_t length_without_address(const char* name, size_t length) {
   return is_address ? start - 3 : length;
 }
 
-void HeapSampler::Text::append_class(Buffer& out, const char* signature) {
+void Text::append_class(Buffer& out, const char* signature) {
   const size_t dimensions = strspn(signature, "[");
   const char* const element = signature + dimensions;
   if (*element == JVM_SIGNATURE_CLASS) {
@@ -101,30 +103,30 @@ void HeapSampler::Text::append_class(Buffer& out, const char* signature) {
   }
 }
 
-void HeapSampler::Text::append_class(Buffer& out, const Klass* klass) {
+void Text::append_class(Buffer& out, const Klass* klass) {
   ResourceMark rm;
   append_class(out, klass->signature_name());
 }
 
-void HeapSampler::Text::append_method(Buffer& out, const char* class_signature, const char* name) {
+void Text::append_method(Buffer& out, const char* class_signature, const char* name) {
   append_class(out, class_signature);
   out.append('.');
   append_utf8(out, name);
 }
 
-void HeapSampler::Text::append_method(Buffer& out, const Method* method) {
+void Text::append_method(Buffer& out, const Method* method) {
   ResourceMark rm;
   append_method(out, method->method_holder()->signature_name(), method->name()->as_C_string());
 }
 
-void HeapSampler::Text::append_source_path(Buffer& out, const char* class_signature, const char* source_file) {
+void Text::append_source_path(Buffer& out, const char* class_signature, const char* source_file) {
   if (const char* const last_slash = strrchr(class_signature, '/')) {
     append_utf8(out, class_signature + 1, last_slash - class_signature);
   }
   append_utf8(out, source_file);
 }
 
-void HeapSampler::Text::append_time(Buffer& out, jlong millis, bool for_file) {
+void Text::append_time(Buffer& out, jlong millis, bool for_file) {
   const time_t seconds = (time_t)(millis / MILLIUNITS);
   struct tm time = {};
   os::gmtime_pd(&seconds, &time);
@@ -133,7 +135,7 @@ void HeapSampler::Text::append_time(Buffer& out, jlong millis, bool for_file) {
             (int)(millis % MILLIUNITS));
 }
 
-void HeapSampler::Text::append_base64(Buffer& out, const Buffer& bytes) {
+void Text::append_base64(Buffer& out, const Buffer& bytes) {
   const char* const digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   const size_t bytes_per_line = 57;
   const u1* const in = (const u1*)bytes.text();
@@ -145,3 +147,5 @@ void HeapSampler::Text::append_base64(Buffer& out, const Buffer& bytes) {
     out.append(group, (i + 3) % bytes_per_line == 0 || i + 3 >= bytes.length() ? 5 : 4);
   }
 }
+
+} // namespace heapsampler

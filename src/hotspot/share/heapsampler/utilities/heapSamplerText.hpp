@@ -5,10 +5,16 @@
 #define SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERTEXT_HPP
 
 #include "heapsampler/utilities/heapSamplerBuffer.hpp"
+#include "memory/allStatic.hpp"
+
+class Klass;
+class Method;
+
+namespace heapsampler {
 
 // The one place where names get the form that people read. Input may be in UTF-8 or in the
 // JVM's modified UTF-8; whatever is valid in neither becomes U+FFFD.
-class HeapSampler::Text : AllStatic {
+class Text : AllStatic {
 public:
   static void append_utf8(Buffer& out, const char* text, size_t length);
   static void append_utf8(Buffer& out, const char* text) { append_utf8(out, text, strlen(text)); }
@@ -29,5 +35,7 @@ public:
   // Lines of 76 characters.
   static void append_base64(Buffer& out, const Buffer& bytes);
 };
+
+} // namespace heapsampler
 
 #endif // SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERTEXT_HPP

@@ -29,8 +29,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A limit of 4m leaves under 200 KB for caches, which is too little for 6,000 call sites, and 1.2
- * MB for tables, which is enough. So a cache fills and is cleared while samples wait in its lane.
+ * A limit of 4m allows a cache of under 300 KB, which is too little for 6,000 call sites, and has
+ * enough for their tables. So the cache fills and is replaced while samples wait in a lane.
  */
 public class TestManyCallSites {
   private static final int METHODS = 60;

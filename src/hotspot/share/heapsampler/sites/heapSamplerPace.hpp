@@ -1,0 +1,53 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SHARE_HEAPSAMPLER_SITES_HEAPSAMPLERPACE_HPP
+#define SHARE_HEAPSAMPLER_SITES_HEAPSAMPLERPACE_HPP
+
+#include "utilities/debug.hpp"
+#include "utilities/globalDefinitions.hpp"
+
+namespace heapsampler {
+
+// How many samples were taken in each stretch of a recording, which shows when the program was busy.
+// The stretches are equally long. When time has run past the last, neighbours merge.
+class Pace {
+  static const uint capacity = 64;
+
+  jlong _start_nanos = 0;
+  int _shift = 24; // a stretch has 2^_shift nanoseconds; at first 17 ms
+  uint64_t _samples[capacity] = {};
+
+  uint64_t stretch_of(jlong nanos) const { return (uint64_t)MAX2<jlong>(nanos - _start_nanos, 0) >> _shift; }
+
+public:
+  void start(jlong nanos) { _start_nanos = nanos; }
+
+  void reach(jlong nanos) {
+    for (; stretch_of(nanos) >= capacity; _shift++) {
+      for (uint i = 0; i < capacity; i++) {
+        _samples[i] = i < capacity / 2 ? _samples[2 * i] + _samples[2 * i + 1] : 0;
+      }
+    }
+  }
+
+  void count(jlong nanos) {
+    reach(nanos);
+    _samples[stretch_of(nanos)]++;
+  }
+
+  jlong stretch_nanos() const { return (jlong)1 << _shift; }
+
+  // Calls f(samples) for each stretch up to the one with this moment, which must have been reached.
+  template <typename F>
+  void for_each_until(jlong nanos, F f) const {
+    assert(stretch_of(nanos) < capacity, "not reached");
+    for (uint i = 0; i <= stretch_of(nanos); i++) {
+      f(_samples[i]);
+    }
+  }
+};
+
+} // namespace heapsampler
+
+#endif // SHARE_HEAPSAMPLER_SITES_HEAPSAMPLERPACE_HPP

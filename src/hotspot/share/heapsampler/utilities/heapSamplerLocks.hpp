@@ -1,0 +1,57 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERLOCKS_HPP
+#define SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERLOCKS_HPP
+
+#include "memory/allStatic.hpp"
+#include "runtime/javaThread.hpp"
+#include "runtime/mutex.hpp"
+
+namespace heapsampler {
+
+// The sampler's locks, outermost first. A thread may take only a lock that is listed after all that it
+// holds. HotSpot checks that for each Mutex by its rank, and the two other kinds have asserts of their own.
+//
+//   Blocking::Lock   Held while Java code runs or a library loads, which no Mutex may be.
+//   timer            Held by the timer's thread while it works.
+//   control          Held while a recording starts, stops or closes, and so across a handshake.
+//   ---------------- No lock below this line is held across a check for a safepoint. ----------------
+//   alarm            A sleeping thread of the sampler waits on it.
+//   a lane           A spin lock, since a Mutex would take three atomic instructions for each sample.
+//   recording, names Each guards some of one recording's tables. They are never held together.
+//   frame_cache      Also taken when code is freed, and so ranked below CodeCache_lock.
+//   registry         The same.
+class Rank : AllStatic {
+public:
+  static Mutex::Rank timer()       { return Mutex::safepoint; }
+  static Mutex::Rank control()     { return Mutex::safepoint - 1; }
+  static Mutex::Rank alarm()       { return Mutex::nosafepoint; }
+  static Mutex::Rank recording()   { return Mutex::nosafepoint - 1; }
+  static Mutex::Rank names()       { return Mutex::nosafepoint - 1; }
+  static Mutex::Rank frame_cache() { return Mutex::nosafepoint - 3; }
+  static Mutex::Rank registry()    { return Mutex::nosafepoint - 3; }
+};
+
+// For code that reads objects, classes or the thread's own stack, which a safepoint could change.
+inline void assert_java_thread_in_vm() {
+  assert(JavaThread::current()->thread_state() == _thread_in_vm, "must hold up safepoints");
+}
+
+// For code that waits for a disk, or whose time grows with the size of a recording.
+inline void assert_holds_up_no_safepoint() {
+  assert(!Thread::current()->is_Java_thread() || JavaThread::current()->thread_state() == _thread_blocked,
+         "a Java thread must be blocked");
+}
+
+inline void assert_holds_no_nosafepoint_lock() {
+#ifdef ASSERT
+  // A thread's list of locks begins with that of the lowest rank.
+  const Mutex* const innermost = Thread::current()->owned_locks();
+  assert(innermost == nullptr || innermost->rank() > Mutex::nosafepoint, "must not hold %s", innermost->name());
+#endif
+}
+
+} // namespace heapsampler
+
+#endif // SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERLOCKS_HPP
