@@ -14,6 +14,7 @@ final class GuavaFailedLoads {
   // holder: GuavaFailedLoads\.accounts|com\.google\.common\.cache\.LocalCache.*
   static final Cache<String, String> accounts = CacheBuilder.newBuilder().maximumSize(100).build();
 
+  @SuppressWarnings("DoNotCallSuggester") // A load that always fails is what causes the leak.
   static String load(String name) {
     throw new IllegalArgumentException("No account " + name); // leak
   }

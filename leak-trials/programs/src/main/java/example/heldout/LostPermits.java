@@ -11,6 +11,8 @@ final class LostPermits {
   // holder: LostPermits\.permits|\[thread "export.*"\]
   static final Semaphore permits = new Semaphore(20);
 
+  // The fence only keeps the body alive during the wait, which cannot throw.
+  @SuppressWarnings("ReachabilityFenceUsage")
   static void export(byte[] body, boolean fails) {
     permits.acquireUninterruptibly();
     Reference.reachabilityFence(body);

@@ -18,6 +18,7 @@ final class SharedException {
       this.id = id;
     }
 
+    @SuppressWarnings("DoNotCallSuggester") // A write that always fails is what causes the leak.
     void write() throws IOException {
       throw CLOSED;
     }
