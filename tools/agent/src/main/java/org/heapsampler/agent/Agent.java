@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import org.heapsampler.api.HeapSamplerException;
+import org.heapsampler.options.WrongOptionException;
 
 /** Starts the agent. A wrong option ends the JVM; any other obstacle is one warning. */
 public final class Agent {
@@ -52,7 +53,7 @@ public final class Agent {
   }
 
   private static boolean isWrongOption(Throwable failure) {
-    return failure instanceof AgentOptions.WrongOption
+    return failure instanceof WrongOptionException
         || (failure instanceof HeapSamplerException refusal
             && refusal.reason() == HeapSamplerException.Reason.BAD_ARGUMENT);
   }

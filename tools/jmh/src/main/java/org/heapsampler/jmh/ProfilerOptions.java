@@ -3,12 +3,12 @@
 package org.heapsampler.jmh;
 
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
+import java.util.Set;
 import org.heapsampler.api.HeapSamplerException;
 import org.heapsampler.api.RecordingOptions;
+import org.heapsampler.options.OptionList;
+import org.heapsampler.options.WrongOptionException;
 import org.openjdk.jmh.profile.ProfilerException;
 
 /**
@@ -17,7 +17,7 @@ import org.openjdk.jmh.profile.ProfilerException;
  * @param text as it was given
  */
 record ProfilerOptions(String text, RecordingOptions recording, int top, Path folder) {
-  private static final List<String> KEYS = List.of("rate", "depth", "top", "dir");
+  private static final List<String> KEYS = List.of("rate", "depth", "top", "dir", "help");
   private static final String HELP =
       """
       Usage: -prof "heapsampler:KEY=VALUE;KEY=VALUE"
@@ -28,42 +28,20 @@ record ProfilerOptions(String text, RecordingOptions recording, int top, Path fo
       """;
 
   static ProfilerOptions parse(String text) throws ProfilerException {
-    Map<String, String> values = split(text);
-    String top = values.getOrDefault("top", "5");
-    if (!top.matches("\\d{1,4}")) {
-      throw wrong("top=" + top + " is not a number from 0 to 9999.");
-    }
     try {
-      RecordingOptions recording =
-          RecordingOptions.defaults()
-              .rate(values.getOrDefault("rate", "128k"))
-              .with("depth", values.getOrDefault("depth", "1024"));
-      Path folder = Path.of(values.getOrDefault("dir", "heapsampler-results")).toAbsolutePath();
-      return new ProfilerOptions(text, recording, Integer.parseInt(top), folder);
-    } catch (HeapSamplerException e) {
-      throw wrong(String.valueOf(e.getMessage()));
-    }
-  }
-
-  private static Map<String, String> split(String text) throws ProfilerException {
-    Map<String, String> values = new HashMap<>();
-    for (String option : text.split(";", -1)) {
-      if (option.isBlank()) {
-        continue;
-      }
-      String[] pair = option.split("=", 2);
-      String key = pair[0].strip().toLowerCase(Locale.ROOT);
-      if (key.equals("help")) {
+      OptionList values = OptionList.parse(text, ';', KEYS, Set.of("help"));
+      if (values.text("help").isPresent()) {
         throw new ProfilerException(HELP);
       }
-      if (!KEYS.contains(key)) {
-        throw wrong("Unknown option \"" + key + "\".");
-      }
-      if (pair.length == 1 || pair[1].isBlank() || values.put(key, pair[1].strip()) != null) {
-        throw wrong("The option " + key + " needs exactly one value.");
-      }
+      RecordingOptions recording =
+          RecordingOptions.defaults()
+              .rate(values.text("rate").orElse("128k"))
+              .with("depth", values.text("depth").orElse("1024"));
+      Path folder = Path.of(values.text("dir").orElse("heapsampler-results")).toAbsolutePath();
+      return new ProfilerOptions(text, recording, values.number("top", 9999).orElse(5), folder);
+    } catch (WrongOptionException | HeapSamplerException e) {
+      throw wrong(String.valueOf(e.getMessage()));
     }
-    return values;
   }
 
   private static ProfilerException wrong(String message) {
