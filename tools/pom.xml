@@ -124,7 +124,7 @@
             <failOnWarnings>true</failOnWarnings>
             <quiet>true</quiet>
             <detectOfflineLinks>false</detectOfflineLinks>
-            <excludePackageNames>org.heapsampler.pprof</excludePackageNames>
+            <excludePackageNames>org.heapsampler.pprof:org.heapsampler.options</excludePackageNames>
             <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
           </configuration>
           <executions>

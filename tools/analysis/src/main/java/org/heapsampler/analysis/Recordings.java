@@ -41,8 +41,13 @@ public final class Recordings {
     return recordings;
   }
 
-  /** Adds a profile, and lets go of what is no longer needed, so that long series fit in memory. */
+  /**
+   * Adds a profile, and lets go of what is no longer needed, so that long series fit in memory.
+   *
+   * @throws MissingDataException if it is not a heap profile
+   */
   public void add(Profile profile) {
+    requireHeapProfile(profile);
     if (keepsSeries) {
       profile.earlier().forEach(this::add);
     }
@@ -60,8 +65,18 @@ public final class Recordings {
     if (superseded != null && !ranOutOfMemory(superseded)) {
       series.remove(superseded);
       if (keepsSeries) {
-        series.add(superseded.filter(row -> row.ageMillis().isPresent()));
+        series.add(superseded.onlyLive());
       }
+    }
+  }
+
+  private static void requireHeapProfile(Profile profile) {
+    if (profile.types().isEmpty()) {
+      List<String> names = profile.schema().names();
+      String kind = names.contains("cpu") ? "a CPU profile" : "a pprof profile of something else";
+      String counted = String.join(", ", names).replaceAll("[^\\w, ]", "?");
+      throw new MissingDataException(
+          String.format("this is %s (it counts %.80s), not a heap profile", kind, counted));
     }
   }
 
@@ -111,6 +126,7 @@ public final class Recordings {
   static List<Profile> summableOf(List<Profile> profiles, SampleType type) {
     Recordings recordings = keepingLatest();
     for (Profile profile : profiles) {
+      requireHeapProfile(profile);
       if (!profile.types().contains(type)) {
         throw new MissingDataException("the profile has no " + type + ", only " + profile.types());
       }

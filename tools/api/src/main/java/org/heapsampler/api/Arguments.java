@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.heapsampler.api.HeapSamplerException.Reason;
+import org.heapsampler.options.OptionList;
 
 /**
  * The immutable {@code key=value} arguments of a command. What a value means is the VM's to check;
@@ -31,9 +32,7 @@ final class Arguments {
     if (!KEY.matcher(name).matches()) {
       throw new HeapSamplerException(Reason.BAD_ARGUMENT, "Unknown option \"" + key + "\".");
     }
-    // The VM reads a line end as the start of another command, and has no escape for a quote.
-    if (value.chars().anyMatch(Character::isISOControl)
-        || (value.contains("\"") && value.contains("'"))) {
+    if (value.chars().anyMatch(Character::isISOControl) || OptionList.quoted(value).isEmpty()) {
       throw new HeapSamplerException(
           Reason.BAD_ARGUMENT,
           "The value of " + name + " may hold neither control characters nor both kinds of quote.");
@@ -57,10 +56,6 @@ final class Arguments {
   }
 
   private static String quoted(String value) {
-    if (PLAIN_VALUE.matcher(value).matches()) {
-      return value;
-    }
-    String quote = value.contains("\"") ? "'" : "\"";
-    return quote + value + quote;
+    return PLAIN_VALUE.matcher(value).matches() ? value : OptionList.quoted(value).orElseThrow();
   }
 }

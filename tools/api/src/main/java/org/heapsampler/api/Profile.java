@@ -5,6 +5,7 @@ package org.heapsampler.api;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,14 +14,20 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.heapsampler.pprof.Gzip;
+import org.heapsampler.pprof.PprofException;
+import org.heapsampler.pprof.PprofReader;
+import org.heapsampler.profile.Schema;
 
 /**
- * A heap profile: a recording at one moment.
+ * A profile: a recording at one moment. It keeps all sample types and labels of its file, also
+ * those that a heap profile does not have.
  *
- * @param types the sample types that it has: all eight from the JVM, four from Go
+ * @param schema all that it counts
  * @param frames every frame that a row may refer to
  * @param rows the data
- * @param rate the recording's mean bytes between samples
+ * @param rate the recording's mean bytes between samples or, in another kind of profile, the period
+ *     in the unit of the schema's period type
  * @param time the time of day when the profile was taken. The clock may have been set, so order and
  *     compare the profiles of one recording by {@code duration}.
  * @param duration how long after the recording's start it was taken, by a monotonic clock; zero if
@@ -30,7 +37,7 @@ import java.util.stream.Stream;
  *     {@link ProfileHistory}
  */
 public record Profile(
-    List<SampleType> types,
+    Schema schema,
     List<Frame> frames,
     List<Row> rows,
     long rate,
@@ -41,14 +48,13 @@ public record Profile(
 
   /** Makes a profile with unmodifiable copies of the lists. */
   public Profile {
-    types = List.copyOf(types);
     frames = List.copyOf(frames);
     rows = List.copyOf(rows);
     comments = List.copyOf(comments);
     earlier = List.copyOf(earlier);
   }
 
-  /** Makes a profile that holds no earlier ones. */
+  /** Makes a heap profile that holds no earlier ones. */
   public Profile(
       List<SampleType> types,
       List<Frame> frames,
@@ -57,37 +63,65 @@ public record Profile(
       Instant time,
       Duration duration,
       List<String> comments) {
-    this(types, frames, rows, rate, time, duration, comments, List.of());
+    this(SampleType.schemaOf(types, ""), frames, rows, rate, time, duration, comments, List.of());
   }
 
   /**
-   * Reads a pprof heap profile, gzipped or not.
+   * Reads a pprof profile, gzipped or not.
    *
    * @throws IOException with a message that names the file and the cause; a {@link
    *     ProfileFormatException} if the content is at fault
    */
   public static Profile read(Path file) throws IOException {
-    return ProfileInput.read(file);
+    try {
+      return RowContext.profileOf(PprofReader.read(file));
+    } catch (PprofException e) {
+      throw new ProfileFormatException(e);
+    }
   }
 
   /**
-   * Reads a pprof heap profile, gzipped or not.
+   * Reads a pprof profile, gzipped or not.
    *
    * @throws ProfileFormatException if the bytes are not such a profile
    */
   public static Profile read(byte[] bytes) throws IOException {
-    return ProfileInput.read(new ByteArrayInputStream(bytes));
+    try {
+      return RowContext.profileOf(PprofReader.read(new ByteArrayInputStream(bytes)));
+    } catch (PprofException e) {
+      throw new ProfileFormatException(e);
+    }
   }
 
   /**
-   * Reads a pprof heap profile if it takes at most about so much heap, and closes the stream. The
-   * heap is counted during the reading, since a gzip file does not reliably state its size.
+   * Reads a pprof profile if it takes at most about so much heap, and closes the stream. The heap
+   * is counted during the reading, since a gzip file does not reliably state its size.
    *
    * @return nothing if the profile is larger
    * @throws ProfileFormatException if the bytes are not such a profile
    */
   public static Optional<Profile> readWithin(InputStream in, long heapBytes) throws IOException {
-    return ProfileInput.read(in, decoder -> decoder.readProfileWithin(heapBytes));
+    try {
+      return PprofReader.readWithin(in, heapBytes).map(RowContext::profileOf);
+    } catch (PprofException e) {
+      throw new ProfileFormatException(e);
+    }
+  }
+
+  /** Writes this profile and its earlier ones as a gzipped pprof file, and closes the stream. */
+  public void write(OutputStream target) throws IOException {
+    try (OutputStream gzip = Gzip.compressing(target)) {
+      ProfileWriter.writeMessage(this, gzip);
+      ProfileHistory.append(earlier, gzip);
+    }
+  }
+
+  /** Returns the heap's sample types that it has: all eight from the JVM, four from Go. */
+  public List<SampleType> types() {
+    return schema.names().stream()
+        .flatMap(name -> SampleType.withId(name).stream())
+        .distinct()
+        .toList();
   }
 
   /** Returns the sum of one type over all rows. */
@@ -99,21 +133,31 @@ public record Profile(
     return total;
   }
 
+  /** Returns the sum over all rows of the type with this name, such as {@code cpu}. */
+  public long totalOf(String type) {
+    return rows.stream().mapToLong(row -> row.valueOf(type)).sum();
+  }
+
+  /** Returns this profile with only its {@linkplain Row#isLive live} rows. */
+  public Profile onlyLive() {
+    return filter(Row::isLive);
+  }
+
   /** Returns this profile with only the rows that pass. */
   public Profile filter(Predicate<Row> keep) {
     List<Row> kept = rows.stream().filter(keep).toList();
-    return new Profile(types, frames, kept, rate, time, duration, comments, earlier);
+    return new Profile(schema, frames, kept, rate, time, duration, comments, earlier);
   }
 
   /** Returns this profile with these earlier ones in place of its own. */
   public Profile withEarlier(List<Profile> profiles) {
-    return new Profile(types, frames, rows, rate, time, duration, comments, profiles);
+    return new Profile(schema, frames, rows, rate, time, duration, comments, profiles);
   }
 
   /** Returns this profile with one more comment. */
   public Profile withComment(String key, String value) {
     List<String> more = Stream.concat(comments.stream(), Stream.of(key + ": " + value)).toList();
-    return new Profile(types, frames, rows, rate, time, duration, more, earlier);
+    return new Profile(schema, frames, rows, rate, time, duration, more, earlier);
   }
 
   /** Returns the values of all comments with this key, in order. */

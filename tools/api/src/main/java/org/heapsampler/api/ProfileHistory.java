@@ -3,16 +3,14 @@
 
 package org.heapsampler.api;
 
-import com.google.protobuf.CodedOutputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.zip.Deflater;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
+import org.heapsampler.pprof.Gzip;
+import org.heapsampler.pprof.PprofWriter;
 
 /**
  * Stores earlier profiles of a recording inside a later one, so that one file shows how memory
@@ -20,9 +18,6 @@ import java.util.zip.GZIPOutputStream;
  * Profile#earlier} gives them back.
  */
 public final class ProfileHistory {
-  /** Far from the numbers that pprof may come to use. */
-  static final int FIELD_NUMBER = 1000;
-
   private ProfileHistory() {}
 
   /**
@@ -32,41 +27,20 @@ public final class ProfileHistory {
    */
   public static byte[] add(byte[] gzipped, List<Profile> earlier) throws IOException {
     ByteArrayOutputStream result = new ByteArrayOutputStream();
-    try (InputStream latest = unzip(gzipped);
-        OutputStream gzip =
-            new GZIPOutputStream(result, 64 * 1024) {
-              {
-                def.setLevel(Deflater.BEST_SPEED);
-              }
-            }) {
+    try (InputStream latest = Gzip.expanding(new ByteArrayInputStream(gzipped));
+        OutputStream gzip = Gzip.compressing(result)) {
       latest.transferTo(gzip);
-      // A protocol buffer's fields may come in any order, so one more can simply follow.
-      CodedOutputStream fields = CodedOutputStream.newInstance(gzip);
-      for (Profile profile : earlier) {
-        fields.writeByteArray(FIELD_NUMBER, liveRowsOf(profile));
-      }
-      fields.flush();
+      append(earlier.stream().map(Profile::onlyLive).toList(), gzip);
     }
     return result.toByteArray();
   }
 
-  private static byte[] liveRowsOf(Profile profile) throws IOException {
-    ByteArrayOutputStream gzipped = new ByteArrayOutputStream();
-    try (ProfileWriter writer =
-        new ProfileWriter(gzipped, profile.types(), SampleType.INUSE_SPACE)) {
-      writer.describe(profile.rate(), profile.time(), profile.duration(), profile.comments());
-      for (Row row : profile.rows()) {
-        if (row.ageMillis().isPresent()) {
-          writer.add(row);
-        }
-      }
+  /** Adds the profiles to the uncompressed message that was just written to the stream. */
+  static void append(List<Profile> earlier, OutputStream target) throws IOException {
+    for (Profile profile : earlier) {
+      ByteArrayOutputStream message = new ByteArrayOutputStream();
+      ProfileWriter.writeMessage(profile, message);
+      PprofWriter.appendEarlier(target, message.toByteArray());
     }
-    try (InputStream message = unzip(gzipped.toByteArray())) {
-      return message.readAllBytes();
-    }
-  }
-
-  private static InputStream unzip(byte[] gzipped) throws IOException {
-    return new GZIPInputStream(new ByteArrayInputStream(gzipped), 64 * 1024);
   }
 }

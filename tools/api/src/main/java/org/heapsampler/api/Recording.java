@@ -8,6 +8,7 @@ import java.nio.CharBuffer;
 import java.nio.file.Path;
 import java.util.Base64;
 import org.heapsampler.api.HeapSamplerException.Reason;
+import org.heapsampler.options.FilePattern;
 
 /**
  * A recording in some JVM. It lives there until it is closed, even if this program ends. Safe for
@@ -75,7 +76,7 @@ public final class Recording implements AutoCloseable {
    * JVM's disk.
    */
   public void dump(DumpOptions options, Path file) {
-    String literal = file.toAbsolutePath().toString().replace("%", "%%");
+    String literal = FilePattern.literal(file.toAbsolutePath().toString()).text();
     execute("dump", options.arguments().with("file", literal));
   }
 

@@ -2,10 +2,17 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.api;
 
+import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.heapsampler.profile.Schema;
+import org.heapsampler.profile.ValueType;
 
-/** What a profile counts. Every value is already scaled to stand for the whole program. */
+/**
+ * What a heap profile counts. Every value is already scaled to stand for the whole program. {@link
+ * Profile#schema} lists these and any other types that a profile has.
+ */
 public enum SampleType {
   /** The number of objects allocated. */
   ALLOC_OBJECTS,
@@ -36,7 +43,22 @@ public enum SampleType {
     return this != ALLOC_OBJECTS && this != INUSE_OBJECTS;
   }
 
-  /** Returns where a row keeps this type's value. */
+  /** Returns the schema of a heap profile that has these types. */
+  static Schema schemaOf(List<SampleType> types, String defaultType) {
+    return new Schema(
+        types.stream()
+            .map(type -> new ValueType(type.id, type.countsBytes() ? "bytes" : "count"))
+            .toList(),
+        defaultType,
+        new ValueType("space", "bytes"));
+  }
+
+  /** Returns, at the {@link #index} of each type, its place in the schema or -1. */
+  static int[] columnsIn(Schema schema) {
+    return Arrays.stream(values()).mapToInt(type -> schema.indexOf(type.id)).toArray();
+  }
+
+  /** Returns this type's place in an array that has an entry for each type. */
   @SuppressWarnings("EnumOrdinal") // The index never leaves this process.
   int index() {
     return ordinal();

@@ -10,15 +10,13 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
+import org.heapsampler.analysis.MissingDataException;
 import org.heapsampler.analysis.Recordings;
 import org.heapsampler.api.Profile;
+import org.heapsampler.options.FilePattern;
 
 /** Reads the files and folders that a command is given. */
 final class Inputs {
-  private static final Pattern PROFILE_NAME =
-      Pattern.compile("(?is)[^.].*\\.(pb|pprof|prof)(\\.gz)?");
-
   private Inputs() {}
 
   /** Returns the profiles that a sum needs: as a rule, the latest of each recording. */
@@ -36,7 +34,7 @@ final class Inputs {
       if (Files.isDirectory(path)) {
         readFolder(path, recordings);
       } else {
-        recordings.add(Profile.read(path));
+        add(path, recordings);
       }
     }
     return recordings.profiles();
@@ -44,9 +42,9 @@ final class Inputs {
 
   private static void readFolder(Path folder, Recordings recordings) throws IOException {
     boolean found = false;
-    for (Path file : list(folder, PROFILE_NAME)) {
+    for (Path file : list(folder)) {
       try {
-        recordings.add(Profile.read(file));
+        add(file, recordings);
         found = true;
       } catch (NoSuchFileException expected) {
         // A running JVM thins out its series while we read it.
@@ -58,16 +56,24 @@ final class Inputs {
     }
   }
 
-  static boolean isNamedLikeProfile(Path file) {
-    return PROFILE_NAME.matcher(String.valueOf(file.getFileName())).matches();
+  private static void add(Path file, Recordings recordings) throws IOException {
+    try {
+      recordings.add(Profile.read(file));
+    } catch (MissingDataException e) {
+      throw new IOException(file + ": " + e.getMessage(), e);
+    }
   }
 
-  /** Returns the files whose names match, in order. */
-  static List<Path> list(Path folder, Pattern name) throws IOException {
+  static boolean isNamedLikeProfile(Path file) {
+    return FilePattern.isProfileName(String.valueOf(file.getFileName()));
+  }
+
+  /** Returns the files that are named like profiles, in order. */
+  static List<Path> list(Path folder) throws IOException {
     List<Path> files = new ArrayList<>();
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
       for (Path entry : entries) {
-        if (name.matcher(entry.getFileName().toString()).matches() && Files.isRegularFile(entry)) {
+        if (isNamedLikeProfile(entry) && Files.isRegularFile(entry)) {
           files.add(entry);
         }
       }

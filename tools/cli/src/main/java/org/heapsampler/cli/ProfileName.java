@@ -5,46 +5,27 @@ package org.heapsampler.cli;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.util.regex.Pattern;
+import org.heapsampler.options.FilePattern;
 
-/** The value of {@code -o}: a folder, or a file in whose name %p is the pid and %t the time. */
-record ProfileName(Path folder, String pattern) {
-  private static final String DEFAULT = "heap-%p-%t.pb.gz";
-  private static final Pattern PLACEHOLDER = Pattern.compile("%[pt%]");
-  private static final Pattern EXTENSION = Pattern.compile("(\\.pb|\\.pprof|\\.prof)?(\\.gz)?$");
-
+/** The value of {@code -o}: a folder, or a file whose name is a pattern. */
+record ProfileName(Path folder, FilePattern pattern) {
   static ProfileName parse(String text) {
     Path path = Path.of(text);
     return text.endsWith("/") || Files.isDirectory(path)
-        ? new ProfileName(path, DEFAULT)
-        : new ProfileName(path.resolveSibling(""), path.getFileName().toString());
+        ? new ProfileName(path, FilePattern.DEFAULT)
+        : new ProfileName(path.resolveSibling(""), new FilePattern(path.getFileName().toString()));
   }
 
   /** Returns a name that differs from JVM to JVM. */
   ProfileName perProcess() {
-    return pattern.contains("%p") ? this : withSuffix("-%p");
+    return new ProfileName(folder, pattern.perProcess());
   }
 
   ProfileName withSuffix(String suffix) {
-    return new ProfileName(folder, EXTENSION.matcher(pattern).replaceFirst(suffix + "$0"));
+    return new ProfileName(folder, pattern.withSuffix(suffix));
   }
 
-  Path file(String pid, Instant time) {
-    String when =
-        DateTimeFormatter.ofPattern("yyyy-MM-dd_HH-mm-ss-SSS")
-            .withZone(ZoneOffset.UTC)
-            .format(time);
-    return folder.resolve(
-        PLACEHOLDER
-            .matcher(pattern)
-            .replaceAll(
-                match ->
-                    switch (match.group()) {
-                      case "%p" -> pid;
-                      case "%t" -> when;
-                      default -> "%";
-                    }));
+  Path file(long pid, Instant time) {
+    return folder.resolve(pattern.expand(pid, time));
   }
 }

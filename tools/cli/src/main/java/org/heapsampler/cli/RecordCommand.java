@@ -46,7 +46,7 @@ final class RecordCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     HeapSampler sampler = HeapSampler.attach(pid);
     ProfileName name = sampling.name();
-    Outputs.prepare(name.file(Long.toString(pid), Instant.now()));
+    Outputs.prepare(name.file(pid, Instant.now()));
     // With a duration, the JVM stops sampling by itself even if this process is killed outright.
     RecordingOptions options =
         RecordingOptions.defaults()
@@ -75,7 +75,7 @@ final class RecordCommand implements Callable<Integer> {
               recording.dump(
                   DumpOptions.defaults().paths(sampling.paths).pathsLimit(sampling.pathsLimit)),
               waypoints.profiles());
-      file = name.file(Long.toString(pid), Instant.now());
+      file = name.file(pid, Instant.now());
       Outputs.write(file, profile, Outputs.PRIVATE);
     } catch (HeapSamplerException e) {
       if (e.reason() != HeapSamplerException.Reason.NO_PROCESS) {

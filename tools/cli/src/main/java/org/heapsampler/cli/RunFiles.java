@@ -12,19 +12,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.heapsampler.api.Profile;
 import org.heapsampler.api.ProfileHistory;
+import org.heapsampler.options.OptionList;
 
 /**
  * The profiles of one {@code run}. How many JVMs the command starts is known only at the end, so
  * each writes under a name that marks this run, and is renamed then.
  */
 final class RunFiles {
-  private static final Pattern CHECKPOINT = Pattern.compile("\\.checkpoint-(\\d{1,9})\\.pb\\.gz$");
   private static final int LAST_CHECKPOINTS = 12;
 
   private final ProfileName name;
@@ -40,63 +37,54 @@ final class RunFiles {
 
   /** Checks the destination, and returns the value for the JVM's {@code file=}. */
   String prepare() throws IOException {
-    Outputs.prepare(name.file("0", Instant.now()));
-    String folder = name.folder().toAbsolutePath().toString().replace("%", "%%");
-    String quote = folder.contains("\"") ? "'" : "\"";
-    if (folder.contains(quote) || folder.contains("\n")) {
-      throw new IOException(
-          "cannot pass "
-              + folder
-              + " to a JVM, for its quotes or line break; choose a folder with -o");
-    }
-    return quote + folder + "/" + prefix + "%p.pb.gz" + quote;
+    Outputs.prepare(name.file(0, Instant.now()));
+    Path folder = name.folder().toAbsolutePath();
+    return OptionList.quoted(Draft.pattern(folder, prefix))
+        .orElseThrow(
+            () ->
+                new IOException(
+                    "cannot pass "
+                        + folder
+                        + " to a JVM, for its quotes or line break; choose a folder with -o"));
   }
 
   /** Gives this run's profiles their final names, and moves each JVM's checkpoints into its own. */
   List<Written> collect() throws IOException {
-    Pattern ours =
-        Pattern.compile(Pattern.quote(prefix) + "(\\d+)(\\.oom|\\.checkpoint-\\d+)?\\.pb\\.gz");
-    Map<String, List<Path>> byPid = new TreeMap<>();
-    for (Path file : Inputs.list(name.folder().toAbsolutePath(), ours)) {
-      String pid = ours.matcher(file.getFileName().toString()).replaceFirst("$1");
-      byPid.computeIfAbsent(pid, unused -> new ArrayList<>()).add(file);
+    Map<Long, List<Draft>> byPid = new TreeMap<>();
+    for (Path file : Inputs.list(name.folder().toAbsolutePath())) {
+      Draft.of(file, prefix)
+          .ifPresent(
+              draft -> byPid.computeIfAbsent(draft.pid(), unused -> new ArrayList<>()).add(draft));
     }
     ProfileName target = byPid.size() > 1 ? name.perProcess() : name;
     List<Written> written = new ArrayList<>();
-    for (Map.Entry<String, List<Path>> jvm : byPid.entrySet()) {
+    for (Map.Entry<Long, List<Draft>> jvm : byPid.entrySet()) {
       written.addAll(collect(jvm.getKey(), jvm.getValue(), target));
     }
     return written;
   }
 
-  private static List<Written> collect(String pid, List<Path> files, ProfileName target)
+  private static List<Written> collect(long pid, List<Draft> drafts, ProfileName target)
       throws IOException {
-    List<Path> checkpoints =
-        files.stream()
-            .filter(file -> checkpointNumber(file) > 0)
-            .sorted(Comparator.comparingInt(RunFiles::checkpointNumber))
-            .toList();
     List<Profile> history = new ArrayList<>();
-    for (Path file : spread(checkpoints)) {
-      history.add(Profile.read(file).filter(row -> row.ageMillis().isPresent()));
+    Optional<Written> last = Optional.empty();
+    for (Path file : spread(filesOf(drafts, Draft.Kind.CHECKPOINT))) {
+      Profile profile = Profile.read(file);
+      history.add(profile.onlyLive());
+      last = Optional.of(new Written(file, profile));
+    }
+    // After a crash, the last checkpoint may be later than the last save.
+    for (Path file : filesOf(drafts, Draft.Kind.SAVE)) {
+      Profile profile = Profile.read(file);
+      if (last.isEmpty() || profile.duration().compareTo(last.get().profile.duration()) >= 0) {
+        last = Optional.of(new Written(file, profile));
+      }
     }
     List<Written> written = new ArrayList<>();
-    Optional<Path> saved =
-        files.stream().filter(file -> checkpointNumber(file) == 0 && !isOom(file)).findAny();
-    // After a crash, the last checkpoint may be later than the last save.
-    List<Path> candidates =
-        Stream.concat(
-                saved.stream(), checkpoints.stream().skip(Math.max(0, checkpoints.size() - 1)))
-            .toList();
-    List<Written> ends = new ArrayList<>();
-    for (Path file : candidates) {
-      ends.add(new Written(file, Profile.read(file)));
-    }
-    Optional<Written> last = ends.stream().max(Comparator.comparing(end -> end.profile.duration()));
     if (last.isPresent()) {
       written.add(publish(last.get(), history, target.file(pid, last.get().profile.time())));
     }
-    for (Path file : files.stream().filter(RunFiles::isOom).toList()) {
+    for (Path file : filesOf(drafts, Draft.Kind.OUT_OF_MEMORY)) {
       Profile profile = Profile.read(file);
       written.add(
           publish(
@@ -104,10 +92,18 @@ final class RunFiles {
               history,
               target.withSuffix(".oom").file(pid, profile.time())));
     }
-    for (Path file : files) {
-      Files.deleteIfExists(file);
+    for (Draft draft : drafts) {
+      Files.deleteIfExists(draft.file());
     }
     return written;
+  }
+
+  private static List<Path> filesOf(List<Draft> drafts, Draft.Kind kind) {
+    return drafts.stream()
+        .filter(draft -> draft.kind() == kind)
+        .sorted(Comparator.comparingInt(Draft::number))
+        .map(Draft::file)
+        .toList();
   }
 
   private static Written publish(Written draft, List<Profile> history, Path name)
@@ -134,15 +130,5 @@ final class RunFiles {
                     || (count - i <= 3 * LAST_CHECKPOINTS && (count - i) % 4 == 0))
         .mapToObj(checkpoints::get)
         .toList();
-  }
-
-  /** Returns 0 for any other file. */
-  private static int checkpointNumber(Path file) {
-    Matcher number = CHECKPOINT.matcher(file.toString());
-    return number.find() ? Integer.parseInt(number.group(1)) : 0;
-  }
-
-  private static boolean isOom(Path file) {
-    return file.toString().endsWith(".oom.pb.gz");
   }
 }

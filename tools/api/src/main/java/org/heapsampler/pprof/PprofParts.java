@@ -1,12 +1,11 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
-package org.heapsampler.api;
+package org.heapsampler.pprof;
 
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.heapsampler.pprof.Pprof;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a pprof message, which come in any order, and the memory that they may take. */
@@ -19,14 +18,16 @@ final class PprofParts {
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and boxing would triple the memory.
   record Pending(int[] locationSlots, long[] values, long[] labels) {}
 
-  final List<Long> typeNames = new ArrayList<>();
+  final List<Pprof.ValueType> types = new ArrayList<>();
   final List<@Nullable Pending> samples = new ArrayList<>();
   final IdSlots locationSlots = new IdSlots();
   final Map<Integer, Pprof.Location> locations = new HashMap<>();
   final Map<Long, Pprof.Function> functions = new HashMap<>();
   final List<String> strings;
   final List<Long> comments = new ArrayList<>();
-  final List<Profile> earlier = new ArrayList<>();
+  final List<Message> earlier = new ArrayList<>();
+  Pprof.ValueType periodType = Pprof.ValueType.getDefaultInstance();
+  long defaultType;
   long timeNanos;
   long durationNanos;
   long period;
@@ -40,10 +41,10 @@ final class PprofParts {
   }
 
   /** Counts memory that the profile will take, and refuses the profile once that is too much. */
-  void reserve(long bytes) throws ProfileFormatException {
+  void reserve(long bytes) throws PprofException {
     memoryBytes += bytes;
     if (isOverLimit()) {
-      throw ProfileFormatException.tooLarge("1 GiB in memory");
+      throw PprofException.tooLarge("1 GiB in memory");
     }
   }
 
@@ -65,18 +66,31 @@ final class PprofParts {
     memoryBytes = reserved;
   }
 
-  void addType(Pprof.ValueType type) throws ProfileFormatException {
-    if (typeNames.size() == 64) {
-      throw ProfileFormatException.tooLarge("64 sample types");
+  void addType(Pprof.ValueType type) throws PprofException {
+    if (types.size() == 64) {
+      throw PprofException.tooLarge("64 sample types");
     }
-    typeNames.add(type.getType());
+    types.add(withoutUnknownFields(type));
   }
 
-  void addSample(SampleFields sample) throws ProfileFormatException {
+  void setPeriodType(Pprof.ValueType type) {
+    periodType = withoutUnknownFields(type);
+  }
+
+  void setDefaultType(long stringIndex) {
+    defaultType = stringIndex;
+  }
+
+  /** The parser keeps fields that it does not know, and they may be of any size. */
+  private static Pprof.ValueType withoutUnknownFields(Pprof.ValueType type) {
+    return Pprof.ValueType.newBuilder().setType(type.getType()).setUnit(type.getUnit()).build();
+  }
+
+  void addSample(SampleFields sample) throws PprofException {
     samples.add(pendingOf(sample));
   }
 
-  Pending pendingOf(SampleFields sample) throws ProfileFormatException {
+  Pending pendingOf(SampleFields sample) throws PprofException {
     int[] slots = new int[sample.locationIds.size()];
     long[] values = sample.values.toArray();
     long[] labels = sample.labels.toArray();
@@ -87,24 +101,24 @@ final class PprofParts {
     return new Pending(slots, values, labels);
   }
 
-  void addLocation(Pprof.Location location) throws ProfileFormatException {
+  void addLocation(Pprof.Location location) throws PprofException {
     reserve(ROW_BYTES + 2L * ENTRY_BYTES * location.getLineCount());
     locations.put(locationSlots.slotOf(location.getId()), location);
   }
 
-  void addFunction(Pprof.Function function) throws ProfileFormatException {
+  void addFunction(Pprof.Function function) throws PprofException {
     reserve(2 * ENTRY_BYTES);
     functions.put(function.getId(), function);
   }
 
-  void addString(String string) throws ProfileFormatException {
+  void addString(String string) throws PprofException {
     reserve(ENTRY_BYTES + string.length());
     strings.add(string);
   }
 
-  void addComment(long stringIndex) throws ProfileFormatException {
+  void addComment(long stringIndex) throws PprofException {
     if (comments.size() == 100_000) {
-      throw ProfileFormatException.tooLarge("100,000 comments");
+      throw PprofException.tooLarge("100,000 comments");
     }
     comments.add(stringIndex);
   }

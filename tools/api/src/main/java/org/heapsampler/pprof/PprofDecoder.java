@@ -1,12 +1,14 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
-package org.heapsampler.api;
+package org.heapsampler.pprof;
 
 import static org.heapsampler.pprof.Pprof.Profile.COMMENT_FIELD_NUMBER;
+import static org.heapsampler.pprof.Pprof.Profile.DEFAULT_SAMPLE_TYPE_FIELD_NUMBER;
 import static org.heapsampler.pprof.Pprof.Profile.DURATION_NANOS_FIELD_NUMBER;
 import static org.heapsampler.pprof.Pprof.Profile.FUNCTION_FIELD_NUMBER;
 import static org.heapsampler.pprof.Pprof.Profile.LOCATION_FIELD_NUMBER;
 import static org.heapsampler.pprof.Pprof.Profile.PERIOD_FIELD_NUMBER;
+import static org.heapsampler.pprof.Pprof.Profile.PERIOD_TYPE_FIELD_NUMBER;
 import static org.heapsampler.pprof.Pprof.Profile.SAMPLE_FIELD_NUMBER;
 import static org.heapsampler.pprof.Pprof.Profile.SAMPLE_TYPE_FIELD_NUMBER;
 import static org.heapsampler.pprof.Pprof.Profile.STRING_TABLE_FIELD_NUMBER;
@@ -20,8 +22,6 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Optional;
-import java.util.function.Consumer;
-import org.heapsampler.pprof.Pprof;
 
 /**
  * Reads a pprof message one top-level field at a time. Parsing it whole would take several times
@@ -41,7 +41,7 @@ final class PprofDecoder {
   private static final int FUNCTION_TAG = FUNCTION_FIELD_NUMBER << 3 | BYTES;
   private static final int STRING_TAG = STRING_TABLE_FIELD_NUMBER << 3 | BYTES;
 
-  private static final int EARLIER_TAG = ProfileHistory.FIELD_NUMBER << 3 | BYTES;
+  private static final int EARLIER_TAG = PprofWriter.EARLIER_FIELD_NUMBER << 3 | BYTES;
 
   private final CodedInputStream in;
   private PprofParts parts = new PprofParts(PprofParts.MAX_MEMORY_BYTES, new ArrayList<>());
@@ -56,11 +56,15 @@ final class PprofDecoder {
     void read(int tag) throws IOException;
   }
 
+  interface SampleReader {
+    void read(SampleFields sample) throws IOException;
+  }
+
   PprofDecoder(InputStream content) {
     in = CodedInputStream.newInstance(content);
   }
 
-  Profile readProfile() throws IOException {
+  Message readMessage() throws IOException {
     readAll(
         tag -> {
           if (tag == EARLIER_TAG) {
@@ -69,7 +73,7 @@ final class PprofDecoder {
             readField(tag);
           }
         });
-    return new ProfileAssembler(parts).assemble();
+    return new Assembler(parts).assemble();
   }
 
   /** Only the outermost profile can hold others, and all share its limits. */
@@ -80,10 +84,10 @@ final class PprofDecoder {
       int outerLimit = in.pushLimit(in.readRawVarint32());
       readWithinLimits(this::readField);
       if (in.getBytesUntilLimit() > 0) {
-        throw ProfileFormatException.cutShort();
+        throw PprofException.cutShort();
       }
       in.popLimit(outerLimit);
-      outer.earlier.add(new ProfileAssembler(parts).assemble());
+      outer.earlier.add(new Assembler(parts).assemble());
     } finally {
       long used = parts.reserved();
       parts = outer;
@@ -92,11 +96,11 @@ final class PprofDecoder {
   }
 
   /** Stops as soon as the profile turns out to need more heap than this. */
-  Optional<Profile> readProfileWithin(long heapBytes) throws IOException {
+  Optional<Message> readMessageWithin(long heapBytes) throws IOException {
     parts = new PprofParts(heapBytes, new ArrayList<>());
     try {
-      return Optional.of(readProfile());
-    } catch (ProfileFormatException e) {
+      return Optional.of(readMessage());
+    } catch (PprofException e) {
       if (parts.isOverLimit()) {
         return Optional.empty();
       }
@@ -105,7 +109,7 @@ final class PprofDecoder {
   }
 
   /** Reads everything but the samples. */
-  ProfileAssembler readTables() throws IOException {
+  Assembler readTables() throws IOException {
     readAll(
         tag -> {
           if (tag == SAMPLE_TAG) {
@@ -114,15 +118,15 @@ final class PprofDecoder {
             readField(tag);
           }
         });
-    return new ProfileAssembler(parts);
+    return new Assembler(parts);
   }
 
   /** Reads only the samples, of a message that {@link #readTables} has been through. */
-  void readRows(ProfileAssembler tables, Consumer<Row> action) throws IOException {
+  void readSamples(SampleReader reader) throws IOException {
     readAll(
         tag -> {
           if (tag == SAMPLE_TAG) {
-            action.accept(tables.passingRowOf(sample.read(readPassingBytes())));
+            reader.read(sample.read(readPassingBytes()));
           } else {
             in.skipField(tag);
           }
@@ -130,7 +134,7 @@ final class PprofDecoder {
   }
 
   /** Like {@link #readTables}, but gives away all that grows with the profile. */
-  ProfileAssembler streamTables(ProfileStream.Tables tables) throws IOException {
+  Assembler streamTables(TableStore tables) throws IOException {
     isStreaming = true;
     parts = new PprofParts(PprofParts.MAX_MEMORY_BYTES, tables.strings());
     readAll(
@@ -144,36 +148,25 @@ final class PprofDecoder {
             default -> readField(tag);
           }
         });
-    return new ProfileAssembler(parts);
+    return new Assembler(parts);
   }
 
   /** Reads only the samples, of a message that {@link #streamTables} has been through. */
-  void streamRows(ProfileAssembler columns, ProfileStream.RowAction action) throws IOException {
+  void streamSamples(SampleReader reader) throws IOException {
     isStreaming = true;
-    readAll(
-        tag -> {
-          if (tag == SAMPLE_TAG) {
-            sample.read(readPassingBytes());
-            long[] values = columns.valuesOf(sample.values.toArray());
-            action.accept(sample.locationIds.toInts(), type -> values[type.index()]);
-          } else {
-            in.skipField(tag);
-          }
-        });
+    readSamples(reader);
   }
 
-  private static void give(Pprof.Location location, ProfileStream.Tables tables)
-      throws IOException {
+  private static void give(Pprof.Location location, TableStore tables) throws IOException {
     if (location.getLineCount() != 1) {
-      throw new ProfileFormatException("not a JVM's profile: a location is not exactly one frame");
+      throw new PprofException("not a JVM's profile: a location is not exactly one frame");
     }
     Pprof.Line line = location.getLine(0);
     tables.addLocation(
         location.getId(), location.getAddress(), line.getFunctionId(), (int) line.getLine());
   }
 
-  private static void give(Pprof.Function function, ProfileStream.Tables tables)
-      throws IOException {
+  private static void give(Pprof.Function function, TableStore tables) throws IOException {
     tables.addFunction(
         function.getId(), function.getName(), function.getSystemName(), function.getFilename());
   }
@@ -184,8 +177,8 @@ final class PprofDecoder {
     } catch (InvalidProtocolBufferException e) {
       // The library tells its failures apart by message alone.
       throw String.valueOf(e.getMessage()).contains("ended unexpectedly")
-          ? ProfileFormatException.cutShort()
-          : ProfileFormatException.damaged("invalid protocol buffer");
+          ? PprofException.cutShort()
+          : PprofException.damaged("invalid protocol buffer");
     }
   }
 
@@ -195,9 +188,9 @@ final class PprofDecoder {
       if (isStreaming) {
         in.resetSizeCounter(); // The library stops at 2 GiB.
       } else if (in.getTotalBytesRead() > MAX_BYTES) {
-        throw ProfileFormatException.tooLarge(MAX_BYTES_TEXT);
+        throw PprofException.tooLarge(MAX_BYTES_TEXT);
       } else if (++fields > MAX_FIELDS) {
-        throw ProfileFormatException.tooLarge("8 million rows, frames and names");
+        throw PprofException.tooLarge("8 million rows, frames and names");
       }
     }
   }
@@ -212,6 +205,9 @@ final class PprofDecoder {
       case STRING_TAG -> parts.addString(new String(readBytes(), StandardCharsets.UTF_8));
       case TIME_NANOS_FIELD_NUMBER << 3 | NUMBER -> parts.setTimeNanos(in.readInt64());
       case DURATION_NANOS_FIELD_NUMBER << 3 | NUMBER -> parts.setDurationNanos(in.readInt64());
+      case DEFAULT_SAMPLE_TYPE_FIELD_NUMBER << 3 | NUMBER -> parts.setDefaultType(in.readInt64());
+      case PERIOD_TYPE_FIELD_NUMBER << 3 | BYTES ->
+          parts.setPeriodType(Pprof.ValueType.parseFrom(readBytes()));
       case PERIOD_FIELD_NUMBER << 3 | NUMBER -> parts.setPeriod(in.readInt64());
       case COMMENT_FIELD_NUMBER << 3 | NUMBER -> parts.addComment(in.readInt64());
       case COMMENT_FIELD_NUMBER << 3 | BYTES -> {
@@ -229,7 +225,7 @@ final class PprofDecoder {
     switch (WireFormat.getTagWireType(tag)) {
       case NUMBER -> in.skipField(tag);
       case BYTES -> readBytes();
-      default -> throw ProfileFormatException.damaged("a kind of field that pprof does not have");
+      default -> throw PprofException.damaged("a kind of field that pprof does not have");
     }
   }
 
@@ -247,7 +243,7 @@ final class PprofDecoder {
   private int readLength() throws IOException {
     int length = in.readRawVarint32();
     if (length < 0 || length > MAX_FIELD_BYTES) {
-      throw ProfileFormatException.damaged("one entry claims more than 4 MiB");
+      throw PprofException.damaged("one entry claims more than 4 MiB");
     }
     return length;
   }

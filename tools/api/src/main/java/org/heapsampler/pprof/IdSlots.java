@@ -1,6 +1,6 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
-package org.heapsampler.api;
+package org.heapsampler.pprof;
 
 import java.util.Arrays;
 import java.util.HashMap;

@@ -1,26 +1,30 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
-package org.heapsampler.api;
+package org.heapsampler.pprof;
 
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.WireFormat;
 import java.io.IOException;
 import java.util.Arrays;
-import org.heapsampler.pprof.Pprof.Label;
-import org.heapsampler.pprof.Pprof.Sample;
 
 /**
  * The numbers of one pprof sample, in buffers that the next sample reuses. Samples are nearly all
  * of a profile, and their generated parser makes ten times as much garbage as the row it yields.
  */
 final class SampleFields {
+  /** How many entries of {@link #labels} one label takes. */
+  static final int LABEL_WORDS = 3;
+
+  /** Stands for the unit of a text label. It is not the index of any string. */
+  static final long TEXT = Long.MIN_VALUE;
+
   private static final int NUMBER = WireFormat.WIRETYPE_VARINT;
   private static final int BYTES = WireFormat.WIRETYPE_LENGTH_DELIMITED;
 
   final Longs locationIds = new Longs();
   final Longs values = new Longs();
 
-  /** Of each label in turn: the key, the string and the number. */
+  /** Of each label in turn: its key, its unit or {@link #TEXT}, and its number or string. */
   final Longs labels = new Longs();
 
   static final class Longs {
@@ -39,12 +43,12 @@ final class SampleFields {
       return Arrays.copyOf(items, size);
     }
 
-    int[] toInts() throws ProfileFormatException {
+    int[] toInts() throws PprofException {
       int[] ints = new int[size];
       for (int i = 0; i < size; i++) {
         ints[i] = (int) items[i];
         if (ints[i] != items[i]) {
-          throw ProfileFormatException.tooLarge("2 billion frames");
+          throw PprofException.tooLarge("2 billion frames");
         }
       }
       return ints;
@@ -66,11 +70,11 @@ final class SampleFields {
     CodedInputStream in = CodedInputStream.newInstance(message);
     for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
       switch (tag) {
-        case Sample.LOCATION_ID_FIELD_NUMBER << 3 | NUMBER -> locationIds.add(in.readInt64());
-        case Sample.LOCATION_ID_FIELD_NUMBER << 3 | BYTES -> readPacked(in, locationIds);
-        case Sample.VALUE_FIELD_NUMBER << 3 | NUMBER -> values.add(in.readInt64());
-        case Sample.VALUE_FIELD_NUMBER << 3 | BYTES -> readPacked(in, values);
-        case Sample.LABEL_FIELD_NUMBER << 3 | BYTES -> readLabel(in);
+        case Pprof.Sample.LOCATION_ID_FIELD_NUMBER << 3 | NUMBER -> locationIds.add(in.readInt64());
+        case Pprof.Sample.LOCATION_ID_FIELD_NUMBER << 3 | BYTES -> readPacked(in, locationIds);
+        case Pprof.Sample.VALUE_FIELD_NUMBER << 3 | NUMBER -> values.add(in.readInt64());
+        case Pprof.Sample.VALUE_FIELD_NUMBER << 3 | BYTES -> readPacked(in, values);
+        case Pprof.Sample.LABEL_FIELD_NUMBER << 3 | BYTES -> readLabel(in);
         default -> in.skipField(tag);
       }
     }
@@ -90,17 +94,19 @@ final class SampleFields {
     long key = 0;
     long string = 0;
     long number = 0;
+    long unit = 0;
     for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
       switch (tag) {
-        case Label.KEY_FIELD_NUMBER << 3 | NUMBER -> key = in.readInt64();
-        case Label.STR_FIELD_NUMBER << 3 | NUMBER -> string = in.readInt64();
-        case Label.NUM_FIELD_NUMBER << 3 | NUMBER -> number = in.readInt64();
+        case Pprof.Label.KEY_FIELD_NUMBER << 3 | NUMBER -> key = in.readInt64();
+        case Pprof.Label.STR_FIELD_NUMBER << 3 | NUMBER -> string = in.readInt64();
+        case Pprof.Label.NUM_FIELD_NUMBER << 3 | NUMBER -> number = in.readInt64();
+        case Pprof.Label.NUM_UNIT_FIELD_NUMBER << 3 | NUMBER -> unit = in.readInt64();
         default -> in.skipField(tag);
       }
     }
     in.popLimit(outer);
     labels.add(key);
-    labels.add(string);
-    labels.add(number);
+    labels.add(string != 0 ? TEXT : unit);
+    labels.add(string != 0 ? string : number);
   }
 }

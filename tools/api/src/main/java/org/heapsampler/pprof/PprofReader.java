@@ -1,11 +1,10 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
-package org.heapsampler.api;
+package org.heapsampler.pprof;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.EOFException;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
@@ -14,12 +13,11 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.zip.GZIPInputStream;
+import java.util.Optional;
 import java.util.zip.ZipException;
 
-/** Opens a profile, and names the files that people mistake for one. */
-final class ProfileInput {
-  private static final int BUFFER_BYTES = 64 * 1024;
+/** Opens a profile, gzipped or not, and names the files that people mistake for one. */
+public final class PprofReader {
   private static final int HEAD_BYTES = 32;
   private static final String GZIP_MAGIC = "\u001f\u008b";
   private static final Map<String, String> FOREIGN_MAGIC =
@@ -36,17 +34,18 @@ final class ProfileInput {
     T run(PprofDecoder decoder) throws IOException;
   }
 
-  private ProfileInput() {}
+  private PprofReader() {}
 
-  static Profile read(Path file) throws IOException {
+  /** Reads a whole profile. The message of any failure names the file. */
+  public static Message read(Path file) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
       PushbackInputStream content = unzip(in);
       if (Files.size(file) > PprofDecoder.MAX_BYTES) {
-        throw ProfileFormatException.tooLarge(PprofDecoder.MAX_BYTES_TEXT);
+        throw PprofException.tooLarge(PprofDecoder.MAX_BYTES_TEXT);
       }
-      return decode(content, PprofDecoder::readProfile);
-    } catch (ProfileFormatException e) {
-      throw new ProfileFormatException(file + ": " + e.getMessage());
+      return decode(content, PprofDecoder::readMessage);
+    } catch (PprofException e) {
+      throw new PprofException(file + ": " + e.getMessage());
     } catch (NoSuchFileException e) {
       throw new NoSuchFileException(file.toString(), null, "no such file");
     } catch (AccessDeniedException e) {
@@ -57,8 +56,16 @@ final class ProfileInput {
     }
   }
 
-  static Profile read(InputStream in) throws IOException {
-    return read(in, PprofDecoder::readProfile);
+  /** Reads a whole profile, and closes the stream. */
+  public static Message read(InputStream in) throws IOException {
+    return read(in, PprofDecoder::readMessage);
+  }
+
+  /**
+   * Like {@link #read(InputStream)}, but returns nothing if that would take more heap than this.
+   */
+  public static Optional<Message> readWithin(InputStream in, long heapBytes) throws IOException {
+    return read(in, decoder -> decoder.readMessageWithin(heapBytes));
   }
 
   static <T> T read(InputStream in, Pass<T> pass) throws IOException {
@@ -70,37 +77,21 @@ final class ProfileInput {
     try {
       PushbackInputStream content = new PushbackInputStream(in, HEAD_BYTES);
       if (head(content).startsWith(GZIP_MAGIC)) {
-        content = new PushbackInputStream(allMembers(content), HEAD_BYTES);
+        content = new PushbackInputStream(Gzip.expanding(content), HEAD_BYTES);
       }
       String head = head(content);
       if (head.isEmpty()) {
-        throw new ProfileFormatException("the file is empty");
+        throw new PprofException("the file is empty");
       }
       for (Map.Entry<String, String> foreign : FOREIGN_MAGIC.entrySet()) {
         if (head.startsWith(foreign.getKey())) {
-          throw new ProfileFormatException(
-              "this is " + foreign.getValue() + ", not a pprof heap profile");
+          throw new PprofException("this is " + foreign.getValue() + ", not a pprof heap profile");
         }
       }
       return content;
     } catch (EOFException | ZipException e) {
       throw explain(e);
     }
-  }
-
-  /**
-   * A gzip file may consist of several members. Java 17 looks for the next only if the stream says
-   * that more is available, which a pipe or a socket often does not.
-   */
-  private static InputStream allMembers(InputStream gzipped) throws IOException {
-    InputStream alwaysAvailable =
-        new FilterInputStream(gzipped) {
-          @Override
-          public int available() {
-            return 1;
-          }
-        };
-    return new GZIPInputStream(alwaysAvailable, BUFFER_BYTES);
   }
 
   private static <T> T decode(PushbackInputStream content, Pass<T> pass) throws IOException {
@@ -111,10 +102,10 @@ final class ProfileInput {
     }
   }
 
-  private static ProfileFormatException explain(IOException gzipFailure) {
+  private static PprofException explain(IOException gzipFailure) {
     return gzipFailure instanceof EOFException
-        ? ProfileFormatException.cutShort()
-        : ProfileFormatException.damaged("gzip: " + gzipFailure.getMessage());
+        ? PprofException.cutShort()
+        : PprofException.damaged("gzip: " + gzipFailure.getMessage());
   }
 
   private static String head(PushbackInputStream in) throws IOException {

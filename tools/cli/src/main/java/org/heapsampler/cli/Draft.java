@@ -1,0 +1,45 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
+package org.heapsampler.cli;
+
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.heapsampler.options.FilePattern;
+
+/**
+ * A profile that a JVM wrote during {@code run}, under a name that is not final.
+ *
+ * @param number of a checkpoint, in the order of writing; 0 for any other kind
+ */
+record Draft(Path file, long pid, Kind kind, int number) {
+  private static final Pattern NAME =
+      Pattern.compile("(\\d{1,18})(?:(\\.oom)|\\.checkpoint-(\\d{1,9}))?\\.pb\\.gz");
+
+  enum Kind {
+    /** It is written anew at each interval, and at the exit. */
+    SAVE,
+    CHECKPOINT,
+    OUT_OF_MEMORY
+  }
+
+  /** Returns the value of {@code file=} that makes JVMs write their drafts under this prefix. */
+  static String pattern(Path folder, String prefix) {
+    return FilePattern.literal(folder + "/" + prefix).text() + "%p.pb.gz";
+  }
+
+  /** Returns nothing for a file that is not a draft with this prefix. */
+  static Optional<Draft> of(Path file, String prefix) {
+    String name = String.valueOf(file.getFileName());
+    Matcher parts = NAME.matcher(name.startsWith(prefix) ? name.substring(prefix.length()) : "");
+    if (!parts.matches()) {
+      return Optional.empty();
+    }
+    long pid = Long.parseLong(parts.group(1));
+    return Optional.of(
+        parts.group(3) != null
+            ? new Draft(file, pid, Kind.CHECKPOINT, Integer.parseInt(parts.group(3)))
+            : new Draft(file, pid, parts.group(2) != null ? Kind.OUT_OF_MEMORY : Kind.SAVE, 0));
+  }
+}
