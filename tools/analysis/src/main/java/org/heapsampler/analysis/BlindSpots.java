@@ -54,7 +54,7 @@ final class BlindSpots {
   List<String> sentences() {
     Profile profile =
         hearings.isEmpty() ? series.latest() : Series.last(hearings).piles().end().profile();
-    HeapUse heap = HeapUse.of(profile, series);
+    HeapUse heap = series.heapUse(profile);
     List<String> sentences = new ArrayList<>(List.of(floor()));
     Stream.of(sinceCollection(), exitOnly(), oneThread())
         .flatMap(Optional::stream)

@@ -31,7 +31,7 @@ record HeapUse(long recorded, long older, long max, boolean isFull) {
     long max = profile.numericComment("heap_max").orElse(0);
     // Collectors give up well short of the limit, for their reserves and the gaps between objects.
     // Parallel and Serial thrash once their old generation is full, at two thirds of the heap.
-    double full = collectsInPauses(profile) ? 0.72 : 0.85;
+    double full = WholeHeapCollection.of(profile) == WholeHeapCollection.PAUSE ? 0.72 : 0.85;
     boolean isFull =
         (max > 0 && reachable + older >= (full - 0.1) * max && used >= full * max)
             || series.profiles().stream()
@@ -41,10 +41,6 @@ record HeapUse(long recorded, long older, long max, boolean isFull) {
                             && reachable >= 0.75 * each.total(REACHABLE_SPACE)
                             && wasCrowded(each));
     return new HeapUse(inUse, older, max, isFull);
-  }
-
-  static boolean collectsInPauses(Profile profile) {
-    return List.of("Serial", "Parallel").contains(profile.comment("collector").orElse(""));
   }
 
   /** One huge array can fail in a heap that is nearly empty. */

@@ -34,7 +34,7 @@ final class LeakJudge {
     this.time = Clock.ofTime(end.windowMillis());
     this.work = Clock.ofWork(series.work(), end.windowMillis());
     this.untilFull =
-        HeapUse.of(end.profile(), series).isFull()
+        series.heapUse(end.profile()).isFull()
             ? Optional.of(Clock.ofWork(series.work(), HeapUse.filledAtMillis(checkpoints)))
             : Optional.empty();
   }
@@ -73,7 +73,7 @@ final class LeakJudge {
       if (filling.isPresent()) {
         return Optional.of(filling.get().with(true, "it grew until the heap was full"));
       }
-      if (finding.isEmpty() && pile.bytes() >= HeapUse.of(end.profile(), series).max() / 3) {
+      if (finding.isEmpty() && pile.bytes() >= series.heapUse(end.profile()).max() / 3) {
         return Finding.of(false, "the heap is full, and this is over a third of it");
       }
     }

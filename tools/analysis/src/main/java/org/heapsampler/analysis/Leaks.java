@@ -16,17 +16,20 @@ import org.heapsampler.api.Profile;
  * @param suspects by size, weighted by the strength of the evidence; the soft ones last
  * @param notes why the data cannot tell, or what the verdict could not have seen; whole sentences
  * @param judged whether any recording had the data to tell
+ * @param allJudged whether every recording had
  */
-public record Leaks(List<Suspect> suspects, List<String> notes, boolean judged) {
+public record Leaks(List<Suspect> suspects, List<String> notes, boolean judged, boolean allJudged) {
   /** Judges each recording alone, by all its profiles. */
   public static Leaks of(List<Profile> profiles) {
     List<List<Profile>> recordings = Recordings.of(profiles).series();
     List<Suspect> suspects = new ArrayList<>();
     List<String> notes = new ArrayList<>();
     boolean judged = false;
+    boolean allJudged = true;
     for (List<Profile> recording : recordings) {
       Verdict verdict = Verdict.of(new Series(recording));
       judged |= verdict.obstacle().isEmpty();
+      allJudged &= verdict.obstacle().isEmpty();
       suspects.addAll(verdict.suspects());
       String prefix =
           recordings.size() == 1
@@ -41,7 +44,7 @@ public record Leaks(List<Suspect> suspects, List<String> notes, boolean judged) 
           "A cache that is still filling looks the same, as does one that is replacing entries from before the recording. Look for a bound on what holds the objects.");
     }
     suspects.sort(Comparator.comparingLong(Leaks::urgency).reversed().thenComparing(Suspect::site));
-    return new Leaks(List.copyOf(suspects), notes.stream().distinct().toList(), judged);
+    return new Leaks(List.copyOf(suspects), notes.stream().distinct().toList(), judged, allJudged);
   }
 
   /**
@@ -52,10 +55,9 @@ public record Leaks(List<Suspect> suspects, List<String> notes, boolean judged) 
         || suspects.stream().anyMatch(suspect -> suspect.confidence() != Suspect.Confidence.SOFT)) {
       return Optional.empty();
     }
-    boolean areAllJudged = notes.stream().noneMatch(note -> note.contains("Cannot tell: "));
     return Optional.of(
         "No leak found in the Java heap%s, within these limits:"
-            .formatted(areAllJudged ? "" : " of the JVMs that could be judged"));
+            .formatted(allJudged ? "" : " of the JVMs that could be judged"));
   }
 
   /** A large suspect on a hint still matters more than a tiny one beyond doubt. */

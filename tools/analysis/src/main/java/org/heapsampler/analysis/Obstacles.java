@@ -73,7 +73,7 @@ final class Obstacles {
             .filter(each -> !each.equals("default"))
             .map(each -> each.matches("[\\w.-]+") ? " name=" + each : " name=NAME")
             .orElse("");
-    boolean pauses = HeapUse.collectsInPauses(latest);
+    boolean pauses = WholeHeapCollection.of(latest) == WholeHeapCollection.PAUSE;
     return "`jcmd %s HeapSampler.dump%s` runs one%s, and adds its profile."
         .formatted(
             latest.numericComment("pid").stream().mapToObj(Long::toString).findAny().orElse("PID"),
@@ -97,7 +97,7 @@ final class Obstacles {
   }
 
   private static Optional<String> fullHeap(Series series) {
-    HeapUse heap = HeapUse.of(series.latest(), series);
+    HeapUse heap = series.heapUse(series.latest());
     if (!heap.isFull()) {
       return Optional.empty();
     }
@@ -131,8 +131,7 @@ final class Obstacles {
 
   private static Optional<String> largestLine(
       Series series, List<Row> rows, ToLongFunction<List<Row>> size) {
-    return Rows.groupBy(
-            rows, Places.of(series.latest(), series.application()).namer(Frame::toString))
+    return Rows.groupBy(rows, series.places(series.latest()).namer(Frame::toString))
         .entrySet()
         .stream()
         .filter(line -> size.applyAsLong(line.getValue()) > 0)

@@ -23,9 +23,9 @@ final class Outline {
    * Returns the callers of the frame at this level: the application's, or else those outside the
    * JDK. What lies between them is counted, or left out if it is only the JDK's or generated.
    */
-  static List<String> callers(List<Frame> stack, int level, Application application) {
+  static List<Suspect.Caller> callers(List<Frame> stack, int level, Application application) {
     boolean isOurs = application.has(stack.get(level).method());
-    List<String> lines = new ArrayList<>();
+    List<Suspect.Caller> lines = new ArrayList<>();
     List<String> passed = new ArrayList<>();
     int shown = 0;
     for (Frame frame : stack.subList(level + 1, stack.size())) {
@@ -33,9 +33,9 @@ final class Outline {
         break;
       }
       if (application.has(frame.method()) || (!isOurs && isWritten(frame))) {
-        summary(passed).ifPresent(lines::add);
+        summary(passed).ifPresent(text -> lines.add(new Suspect.Caller(text, true)));
         passed.clear();
-        lines.add(frame.toString());
+        lines.add(new Suspect.Caller(frame.toString(), false));
         shown++;
       } else if (isWritten(frame)) {
         passed.add(frame.method());
@@ -82,9 +82,8 @@ final class Outline {
             .limit(3)
             .toList();
     return Optional.of(
-        "%s %d %s of %s"
+        "%d %s of %s"
             .formatted(
-                FOLDED,
                 methods.size(),
                 methods.size() == 1 ? "frame" : "frames",
                 String.join(", ", owners)));

@@ -52,7 +52,7 @@ final class Piles {
     this.holders =
         new Holders(
             end.profile(), series.application(), before.stream().map(Checkpoint::profile).toList());
-    this.places = Places.of(end.profile(), series.application());
+    this.places = series.places(end.profile());
     this.line = places.namer(Frame::toString);
     // An object may die between the collection and the search for paths, or the search end early.
     Map<Boolean, List<Row>> byTraced =
@@ -121,7 +121,7 @@ final class Piles {
 
   /** Adds to {@code unclear} each pile that some of the rows may or may not belong to. */
   private Map<String, List<Row>> sort(Profile profile, List<Row> rows, Set<String> unclear) {
-    Function<Row, String> lineOf = Places.of(profile, series.application()).namer(Frame::toString);
+    Function<Row, String> lineOf = series.places(profile).namer(Frame::toString);
     Map<String, List<Row>> sorted = new HashMap<>();
     for (Row row : rows) {
       Share share = shareOf(lineOf.apply(row), row).orElse(null);
@@ -195,8 +195,7 @@ final class Piles {
   long bytesAt(Checkpoint later, Pile pile) {
     Set<String> lines = pile.alive().stream().map(line).collect(Collectors.toSet());
     Set<String> keys = pile.alive().stream().map(this::keyAtEnd).collect(Collectors.toSet());
-    Function<Row, String> lineOf =
-        Places.of(later.profile(), series.application()).namer(Frame::toString);
+    Function<Row, String> lineOf = series.places(later.profile()).namer(Frame::toString);
     List<Row> rows =
         later.reachable().stream()
             .filter(row -> lines.contains(lineOf.apply(row)))

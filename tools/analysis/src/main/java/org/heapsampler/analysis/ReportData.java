@@ -90,7 +90,10 @@ final class ReportData {
     json.add(
         "stack",
         Json.strings(
-            Stream.concat(Stream.of(suspect.site()), suspect.callers().stream()).toList()));
+            Stream.concat(
+                    Stream.of(suspect.site()),
+                    suspect.callers().stream().map(Suspect.Caller::toString))
+                .toList()));
     suspect.callees().ifPresent(callees -> json.addProperty("callees", callees));
     suspect.holder().ifPresent(holder -> json.add("path", Json.strings(holder.outline())));
     json.add("sites", Json.array(suspect.sites(), SUSPECT_SITES, Json::of));

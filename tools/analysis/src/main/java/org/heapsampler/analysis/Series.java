@@ -3,6 +3,7 @@
 
 package org.heapsampler.analysis;
 
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,10 @@ final class Series {
   private final List<Checkpoint> checkpoints;
   private final Work work;
   private final Application application;
+
+  // By identity, since a profile's hash code would visit all its frames and rows.
+  private final IdentityHashMap<Profile, Places> places = new IdentityHashMap<>();
+  private final IdentityHashMap<Profile, HeapUse> heapUses = new IdentityHashMap<>();
 
   /** Takes the recording's profiles, oldest first. */
   Series(List<Profile> profiles) {
@@ -66,6 +71,15 @@ final class Series {
 
   Application application() {
     return application;
+  }
+
+  /** Returns the application's lines in one of the profiles. */
+  Places places(Profile profile) {
+    return places.computeIfAbsent(profile, unused -> Places.of(profile, application));
+  }
+
+  HeapUse heapUse(Profile profile) {
+    return heapUses.computeIfAbsent(profile, unused -> HeapUse.of(profile, this));
   }
 
   boolean isJudgeable() {

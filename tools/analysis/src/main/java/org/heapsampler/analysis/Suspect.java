@@ -19,8 +19,7 @@ import org.heapsampler.api.Frame;
  * @param evidence the reasons, each a clause
  * @param births the reachable bytes by the tenth of the recording in which they were born
  * @param stack the one that allocated most at {@code site}, innermost frame first
- * @param callers the few callers of {@code site} that a person needs; an entry that starts with
- *     {@code ...} stands for several frames
+ * @param callers the few callers of {@code site} that a person needs
  * @param callees what {@code site} called to allocate, in short, unless it did so itself
  * @param holder what keeps them alive, if the profile has paths
  * @param pid of the JVM, if the profile names it
@@ -34,7 +33,7 @@ public record Suspect(
     List<String> evidence,
     List<Long> births,
     List<Frame> stack,
-    List<String> callers,
+    List<Caller> callers,
     Optional<String> callees,
     Optional<Holder> holder,
     Optional<String> pid) {
@@ -56,6 +55,19 @@ public record Suspect(
 
   /** A line of the application, and the reachable bytes that it allocated. */
   public record Site(String name, long bytes) {}
+
+  /**
+   * One entry in the outline of a stack.
+   *
+   * @param text a frame, or a summary such as {@code 3 frames of org.acme}
+   * @param isSummary whether it stands for frames that are left out
+   */
+  public record Caller(String text, boolean isSummary) {
+    @Override
+    public String toString() {
+      return isSummary ? Outline.FOLDED + " " + text : text;
+    }
+  }
 
   /**
    * What keeps objects alive.

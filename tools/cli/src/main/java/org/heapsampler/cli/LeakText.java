@@ -58,11 +58,8 @@ final class LeakText {
                 Text.estimate(INUSE_SPACE, suspect.reachable()),
                 String.join(", ", Text.first(suspect.classes(), CLASSES_SHOWN))));
     lines.add("   allocated at  " + suspect.site());
-    for (String caller : suspect.callers()) {
-      lines.add(
-          caller.startsWith("... ")
-              ? "     through     " + caller.substring(4)
-              : "     called by   " + caller);
+    for (Suspect.Caller caller : suspect.callers()) {
+      lines.add((caller.isSummary() ? "     through     " : "     called by   ") + caller.text());
     }
     suspect
         .holder()

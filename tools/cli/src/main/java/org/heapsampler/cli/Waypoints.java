@@ -7,8 +7,8 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import org.heapsampler.analysis.WholeHeapCollection;
 import org.heapsampler.api.DumpOptions;
 import org.heapsampler.api.Profile;
 import org.heapsampler.api.Recording;
@@ -22,7 +22,6 @@ import org.heapsampler.api.Recording;
  */
 final class Waypoints {
   private static final int PARTS = 4;
-  private static final Set<String> CONCURRENT = Set.of("G1", "ZGC", "Shenandoah");
 
   /** A shorter recording is not worth more collections. */
   private static final long LEAST_MILLIS = 2000;
@@ -47,11 +46,12 @@ final class Waypoints {
         totalMillis >= LEAST_MILLIS
             && collectingMillis <= totalMillis / 20
             && profiles.stream()
-                .anyMatch(profile -> CONCURRENT.contains(profile.comment("collector").orElse("")));
+                .anyMatch(
+                    profile -> WholeHeapCollection.of(profile) == WholeHeapCollection.CONCURRENT);
     long start = System.nanoTime();
     byte[] dump = recording.dump(DumpOptions.defaults().gc(collects));
     collectingMillis += collects ? TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start) : 0;
-    profiles.add(Profile.read(dump).filter(row -> row.ageMillis().isPresent()));
+    profiles.add(Profile.read(dump).onlyLive());
     nextMillis += Math.max(totalMillis / PARTS, 1);
   }
 

@@ -50,7 +50,6 @@ record Iteration(
   }
 
   private static boolean isBenchmarkHistory(Row row) {
-    return row.ageMillis().isEmpty()
-        && row.stack().stream().noneMatch(frame -> frame.method().equals(HARNESS));
+    return !row.isLive() && row.stack().stream().noneMatch(frame -> frame.method().equals(HARNESS));
   }
 }
