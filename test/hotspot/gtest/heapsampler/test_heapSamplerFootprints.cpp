@@ -145,3 +145,30 @@ TEST_VM_F(HeapSamplerFootprints, met_frames_are_always_those_on_the_stack) {
   }
   EXPECT_GT(frames_met, 20000u);
 }
+
+// The inner frame has a pointer to the outer one, as an interpreted frame has.
+static uint frames_met_on(Footprints& footprints, intptr_t (&stack)[4], int outer_frame) {
+  stack[0] = 1;
+  stack[1] = (intptr_t)&stack[outer_frame];
+  stack[2] = stack[3] = 2;
+  Footprints::Tracker tracker(footprints, stack, stack + 4);
+  uint met = 0;
+  if (!tracker.meets(stack)) {
+    tracker.read(stack, 1, true /* begins_frame */);
+    tracker.read((const intptr_t*)tracker.read(stack + 1), 1, true /* begins_frame */);
+  } else {
+    met = tracker.frames_met();
+  }
+  tracker.keep(met > 0 /* has_met */);
+  return met;
+}
+
+TEST_VM_F(HeapSamplerFootprints, the_same_frames_are_met_on_another_stack) {
+  Footprints footprints;
+  intptr_t one[4];
+  intptr_t other[4];
+  EXPECT_EQ(0u, frames_met_on(footprints, one, 2));
+  EXPECT_EQ(2u, frames_met_on(footprints, other, 2));
+  EXPECT_EQ(2u, frames_met_on(footprints, one, 2));
+  EXPECT_EQ(0u, frames_met_on(footprints, other, 3));
+}

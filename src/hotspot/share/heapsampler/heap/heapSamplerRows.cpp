@@ -52,7 +52,8 @@ void Rows::write_history() {
   const uint64_t rate = _snapshot.recording().settings().rate;
   for (uint32_t id = 0; id < _snapshot.sites().length() && _writer.wants_more(); id++) {
     const Sites::Site& site = _snapshot.sites()[id];
-    const Survivors::Totals survivors = site.extra < _snapshot.survivors().length() ? _snapshot.survivors()[site.extra] : Survivors::Totals();
+    const Survivors::Totals survivors = site.extra < _snapshot.survivors().length() ? _snapshot.survivors()[site.extra]
+                                                                                    : Survivors::Totals();
     if (site.events == 0 && survivors.survived_bytes == 0) {
       continue;
     }

@@ -24,6 +24,8 @@ namespace heapsampler {
 // The footprints are compared first, from the root inwards, in one loop whose loads do not depend on each
 // other. That alone proves nothing, since a frame that has returned leaves its words behind. The walk must
 // still arrive at the frame from the top.
+//
+// The threads of a pool have the same outer frames, so the last walk may have been on another thread's stack.
 class Footprints {
   struct Footprint {
     intptr_t value;
@@ -43,6 +45,7 @@ class Footprints {
   // A compiled frame leaves one footprint, and an interpreted frame three.
   static const uint capacity = 2 * max_depth;
   static const uint most_per_frame = 8;
+  static const uint32_t stop_depth = UINT32_MAX;
 
   // A walk notes its footprints at the start of the array, and at its end moves them in front of those that it met:
   //
@@ -51,9 +54,22 @@ class Footprints {
   // The two markers have depths that end the loops, which therefore need no other test.
   Footprint _footprints[capacity];
 
+  // The stack of the last walk.
+  uintptr_t _last_sp = 0;
+  uintptr_t _last_base = 0;
+
   Footprint* end() { return _footprints + capacity - 1; }
 
-  static void put_stop_before(Footprint* innermost) { innermost[-1].depth = UINT32_MAX; }
+  static void put_stop_before(Footprint* innermost) { innermost[-1].depth = stop_depth; }
+
+  // Some words point into their own stack. For the same frames on another stack, they point to the same depth there.
+  void move_to_stack(uintptr_t base) {
+    for (Footprint* footprint = end() - 1; footprint->depth != stop_depth; footprint--) {
+      const bool is_pointer = (uintptr_t)footprint->value - _last_sp <= _last_base - _last_sp;
+      footprint->value += (intptr_t)(is_pointer ? base - _last_base : 0);
+    }
+    _last_base = base;
+  }
 
 public:
   Footprints() {
@@ -77,6 +93,10 @@ public:
     // Reads the stack only between `sp` and `base`, whichever thread the last walk was on.
     Tracker(Footprints& footprints, const intptr_t* sp, const intptr_t* base) :
       _owner(footprints), _base(base), _next(footprints._footprints), _has_noted_all(true) {
+      if ((uintptr_t)base != footprints._last_base) {
+        footprints.move_to_stack((uintptr_t)base);
+      }
+      footprints._last_sp = (uintptr_t)sp;
       const uint32_t top = depth_of(sp);
       Footprint* footprint = footprints.end() - 1;
       while (footprint->depth <= top && *(base - footprint->depth) == footprint->value) {

@@ -79,7 +79,8 @@ void FrameTable::add_all(const FrameTable& other) {
     const uint64_t key = other._slots[slot].key;
     if (key != free_key && key != removed_key) {
       const FrameInfo info(other._slots[slot].info);
-      place(key, other._ownerships[slot].owner_hash, info, stored_ids_of(info) == 0 ? nullptr : other._ids + info.value() - info.count());
+      const uint32_t* const ids = stored_ids_of(info) == 0 ? nullptr : other._ids + info.value() - info.count();
+      place(key, other._ownerships[slot].owner_hash, info, ids);
     }
   }
 }
