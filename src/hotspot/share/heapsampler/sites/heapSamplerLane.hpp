@@ -7,6 +7,7 @@
 #include "heapsampler/sites/heapSamplerSites.hpp"
 #include "heapsampler/stack/heapSamplerWalker.hpp"
 #include "heapsampler/utilities/heapSamplerLocks.hpp"
+#include "runtime/thread.hpp"
 
 namespace heapsampler {
 

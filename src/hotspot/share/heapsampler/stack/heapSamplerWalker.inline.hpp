@@ -8,6 +8,7 @@
 
 #include "heapsampler/stack/heapSamplerFastWalk.inline.hpp"
 #include "heapsampler/utilities/heapSamplerLocks.hpp"
+#include "runtime/javaThread.inline.hpp"
 
 namespace heapsampler {
 

@@ -5,8 +5,8 @@
 #define SHARE_HEAPSAMPLER_UTILITIES_HEAPSAMPLERLOCKS_HPP
 
 #include "memory/allStatic.hpp"
-#include "runtime/javaThread.hpp"
 #include "runtime/mutex.hpp"
+#include "utilities/macros.hpp"
 
 namespace heapsampler {
 
@@ -33,24 +33,24 @@ public:
   static Mutex::Rank registry()    { return Mutex::nosafepoint - 3; }
 };
 
+#ifdef ASSERT
+
 // For code that reads objects, classes or the thread's own stack, which a safepoint could change.
-inline void assert_java_thread_in_vm() {
-  assert(JavaThread::current()->thread_state() == _thread_in_vm, "must hold up safepoints");
-}
+void assert_java_thread_in_vm();
 
 // For code that waits for a disk, or whose time grows with the size of a recording.
-inline void assert_holds_up_no_safepoint() {
-  assert(!Thread::current()->is_Java_thread() || JavaThread::current()->thread_state() == _thread_blocked,
-         "a Java thread must be blocked");
-}
+void assert_holds_up_no_safepoint();
 
-inline void assert_holds_no_nosafepoint_lock() {
-#ifdef ASSERT
-  // A thread's list of locks begins with that of the lowest rank.
-  const Mutex* const innermost = Thread::current()->owned_locks();
-  assert(innermost == nullptr || innermost->rank() > Mutex::nosafepoint, "must not hold %s", innermost->name());
-#endif
-}
+// For taking one of the locks that have no rank.
+void assert_holds_no_nosafepoint_lock();
+
+#else
+
+inline void assert_java_thread_in_vm() {}
+inline void assert_holds_up_no_safepoint() {}
+inline void assert_holds_no_nosafepoint_lock() {}
+
+#endif // ASSERT
 
 } // namespace heapsampler
 
