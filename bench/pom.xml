@@ -25,6 +25,7 @@
 
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
+    <boot.version>3.5.16</boot.version>
     <lucene.version>10.3.2</lucene.version>
     <math.version>3.6.1</math.version>
   </properties>
@@ -59,6 +60,21 @@
       <groupId>org.jsoup</groupId>
       <artifactId>jsoup</artifactId>
       <version>1.24.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.mozilla</groupId>
+      <artifactId>rhino</artifactId>
+      <version>1.9.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-web</artifactId>
+      <version>${boot.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-data-jpa</artifactId>
+      <version>${boot.version}</version>
     </dependency>
     <!-- What the jsoup workload parses. -->
     <dependency>

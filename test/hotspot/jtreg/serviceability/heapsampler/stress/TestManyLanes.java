@@ -20,6 +20,7 @@ import heapsampler.Recording;
 import heapsampler.Row;
 import heapsampler.Rows;
 import heapsampler.SampleType;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -37,12 +38,12 @@ public class TestManyLanes {
   /** Enough for C1 to compile each method. C2 might remove the allocation. */
   private static final int CALLS_PER_THREAD = 8;
 
-  private record Source(Generated generated, byte[] bytes) {}
+  private record Source(Generated generated, ByteBuffer bytes) {}
 
   private static List<Source> sourcesOf(int round) {
     return IntStream.range(round * CLASSES, (round + 1) * CLASSES)
         .mapToObj(i -> new Generated("Made%03d".formatted(i), "make%03d".formatted(i)))
-        .map(generated -> new Source(generated, generated.bytes()))
+        .map(generated -> new Source(generated, ByteBuffer.wrap(generated.bytes())))
         .toList();
   }
 
@@ -51,7 +52,7 @@ public class TestManyLanes {
         sources.stream()
             .<Runnable>map(
                 source -> {
-                  Class<?> defined = Loader.define(source.bytes());
+                  Class<?> defined = Loader.define(source.bytes().array());
                   return () -> source.generated().call(defined);
                 })
             .toList();

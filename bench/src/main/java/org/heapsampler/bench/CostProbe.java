@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import jdk.test.whitebox.WhiteBox;
 import org.heapsampler.bench.probe.CpuClock;
 import org.heapsampler.bench.profilers.Profiler;
@@ -88,11 +89,16 @@ final class CostProbe {
   private CostProbe() throws IOException {}
 
   static Readings run(
-      Bench bench, List<Workload> workloads, List<Profiler> profilers, int warmUp, int seconds)
+      Bench bench,
+      List<String> moreOptions,
+      List<Workload> workloads,
+      List<Profiler> profilers,
+      int warmUp,
+      int seconds)
       throws IOException, InterruptedException {
     double effort = bench.selection().effort();
     return bench.probe(
-        JVM_OPTIONS,
+        Stream.concat(JVM_OPTIONS.stream(), moreOptions.stream()).toList(),
         CostProbe.class,
         String.join(",", workloads.stream().map(Workload::name).toList()),
         String.join(",", profilers.stream().map(Profiler::name).toList()),
@@ -109,8 +115,12 @@ final class CostProbe {
         probe.trials.add(new Trial(workload, program, Profiler.valueOf(profiler)));
       }
     }
-    probe.warmUp(Double.parseDouble(arguments[2]));
-    probe.measure(Double.parseDouble(arguments[3]));
+    try {
+      probe.warmUp(Double.parseDouble(arguments[2]));
+      probe.measure(Double.parseDouble(arguments[3]));
+    } finally {
+      probe.trials.stream().map(trial -> trial.program).distinct().forEach(Program::close);
+    }
   }
 
   private void warmUp(double seconds) throws Exception {

@@ -67,7 +67,8 @@ final class CostSection implements Section {
     return new Result(
         workload,
         profilers,
-        CostProbe.run(bench, List.of(workload), profilers, workload.warmUpSeconds(), seconds));
+        CostProbe.run(
+            bench, List.of(), List.of(workload), profilers, workload.warmUpSeconds(), seconds));
   }
 
   private record Result(Workload workload, List<Profiler> profilers, Readings readings) {
@@ -108,7 +109,7 @@ final class CostSection implements Section {
                       "Sample on %s, against the cheapest peer at equal limits (%s)"
                           .formatted(workload.word(), peer.title()),
                       ours.over(cost(peer)).times(100),
-                      20,
+                      10,
                       "%"));
       // Rare samples meet new call sites as often as a new recording does.
       if (workload.isReal() && profilers.contains(Profiler.OURS_NEW)) {

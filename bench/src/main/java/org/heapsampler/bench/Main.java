@@ -18,6 +18,7 @@ final class Main {
         new CostSection(),
         new PerfSection(),
         new ScalingSection(),
+        new ProcessorsSection(),
         new IdleSection(),
         new YoungPauseSection(),
         new ThinningSection(),

@@ -27,10 +27,12 @@ final class PerfSection implements Section {
 
   /** A tick counts for the first part that has a function on its stack. */
   enum Part {
-    FIRST_SIGHT("First sight", "HeapSampler::(CallSites::decode|Names::)"),
-    COLLECTIONS("In collections", "HeapSampler::(weak_oops_do|Pause|collection_)"),
-    BATCHES("Emptying lanes", "HeapSampler::Recording::empty_"),
-    SAMPLES("Taking samples", "HeapSampler::"),
+    FIRST_SIGHT("First sight", "heapsampler::(FrameDecoder::decode|Names::|FrameCache::)"),
+    COLLECTIONS(
+        "In collections",
+        "HeapSampler::(weak_oops_do|Pause|collection_|classes_unloaded|code_freed)"),
+    BATCHES("Emptying lanes", "heapsampler::HeapRecording::empty_"),
+    SAMPLES("Taking samples", "HeapSampler::|heapsampler::"),
     SLOW_PATH("HotSpot's slow path", "Runtime1?(::| )_?a?new|MemAllocator::allocate");
 
     private final String title;
@@ -143,16 +145,23 @@ final class PerfSection implements Section {
     }
 
     public static void main(String[] arguments) throws Exception {
-      Probe probe = new Probe(Workload.valueOf(arguments[0]).create());
-      int warmUp = Integer.parseInt(arguments[2]);
-      int stretches = Integer.parseInt(arguments[3]);
-      probe.runFor(warmUp);
-      probe.runStretches(BEFORE, stretches);
-      try (SamplerSession _ = new SamplerSession(Integer.parseInt(arguments[1]))) {
-        probe.runFor(warmUp);
-        probe.runStretches(ON, 2 * stretches);
+      try (Program program = Workload.valueOf(arguments[0]).create()) {
+        new Probe(program)
+            .run(
+                Integer.parseInt(arguments[1]),
+                Integer.parseInt(arguments[2]),
+                Integer.parseInt(arguments[3]));
       }
-      probe.runStretches(AFTER, stretches);
+    }
+
+    private void run(int rate, int warmUp, int stretches) throws Exception {
+      runFor(warmUp);
+      runStretches(BEFORE, stretches);
+      try (SamplerSession _ = new SamplerSession(rate)) {
+        runFor(warmUp);
+        runStretches(ON, 2 * stretches);
+      }
+      runStretches(AFTER, stretches);
     }
 
     private void runStretches(String name, int count) throws Exception {

@@ -30,7 +30,7 @@ record Selection(
       effort = parseEffort(option.substring(EFFORT.length()));
     }
     List<Section> sections = take(words, all, Section::name);
-    List<Workload> workloads = take(words, List.of(Workload.values()), Workload::word);
+    List<Workload> workloads = take(words, Workload.compared(), Workload::word);
     List<Profiler> profilers = take(words, List.of(Profiler.values()), Profiler::word);
     if (!words.isEmpty()) {
       throw new IllegalArgumentException("Unknown: " + String.join(" ", words) + "\n" + usage(all));
@@ -41,7 +41,7 @@ record Selection(
     }
     return new Selection(
         sections,
-        workloads.isEmpty() ? List.of(Workload.values()) : workloads,
+        workloads.isEmpty() ? Workload.compared() : workloads,
         profilers.isEmpty() ? List.of(Profiler.values()) : profilers,
         effort);
   }
@@ -63,7 +63,7 @@ record Selection(
   private static String usage(List<Section> sections) {
     return "Usage: bench/run.sh [--build-only | --no-build] [--effort=FACTOR] [NAME...]"
         + line("sections", sections.stream().map(Section::name))
-        + line("workloads", Arrays.stream(Workload.values()).map(Workload::word))
+        + line("workloads", Workload.compared().stream().map(Workload::word))
         + line("profilers", Arrays.stream(Profiler.values()).map(Profiler::word));
   }
 

@@ -9,7 +9,10 @@ import java.io.IOException;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAccumulator;
 import org.heapsampler.bench.probe.StallClock;
@@ -117,23 +120,31 @@ final class ThinningSection implements Section {
     private static double worstStallMillis(Object[][] kept) throws Exception {
       AtomicInteger next = new AtomicInteger();
       LongAccumulator worst = new LongAccumulator(Math::max, 0);
-      Threads.run(THREADS, () -> worst.accumulate(fill(kept[next.getAndIncrement()])));
+      List<Path> threads = new CopyOnWriteArrayList<>();
+      Phaser together = new Phaser(THREADS);
+      Threads.run(
+          THREADS,
+          () -> {
+            threads.add(StallClock.currentThread());
+            together.arriveAndAwaitAdvance();
+            try (StallClock clock = new StallClock(threads)) {
+              worst.accumulate(fill(kept[next.getAndIncrement()], clock));
+            } finally {
+              // Each reads the statistics of the other, which end with their thread.
+              together.arriveAndAwaitAdvance();
+            }
+          });
       return worst.get() / 1e6;
     }
 
     /** Returns the nanoseconds of the slowest batch. */
-    private static long fill(Object[] kept) throws IOException {
-      try (StallClock clock = new StallClock()) {
-        long worst = 0;
-        long last = clock.nanos();
-        for (int start = 0; start < kept.length; start += BATCH) {
-          fillBatch(kept, start);
-          long now = clock.nanos();
-          worst = Math.max(worst, now - last);
-          last = now;
-        }
-        return worst;
+    private static long fill(Object[] kept, StallClock clock) throws IOException {
+      long worst = 0;
+      for (int start = 0; start < kept.length; start += BATCH) {
+        fillBatch(kept, start);
+        worst = Math.max(worst, clock.lapNanos());
       }
+      return worst;
     }
 
     private static void fillBatch(Object[] kept, int start) {

@@ -34,9 +34,9 @@ class PerfTest {
   @Test
   void whatTheSamplerCallsCountsAsItsOwn() {
     String slowPath = "OptoRuntime::new_array_C";
-    assertThat(Part.of(List.of("clock_gettime", "HeapSampler::Schedule::allocated", slowPath)))
+    assertThat(Part.of(List.of("clock_gettime", "heapsampler::Schedule::allocated", slowPath)))
         .contains(Part.SAMPLES);
-    assertThat(Part.of(List.of("memset", "HeapSampler::Recording::empty_and_unlock", slowPath)))
+    assertThat(Part.of(List.of("memset", "heapsampler::HeapRecording::empty_and_unlock", slowPath)))
         .contains(Part.BATCHES);
     assertThat(Part.of(List.of("ObjArrayAllocator::initialize", slowPath)))
         .contains(Part.SLOW_PATH);

@@ -5,49 +5,85 @@ package org.heapsampler.bench.probe;
 
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
+import java.nio.file.Path;
+import java.util.List;
 
 /**
- * A clock for one thread that stands still while Linux makes that thread wait for a core. It runs
- * while the thread works or waits for a lock, which is the time that the JVM is to blame for.
- * Reading it allocates nothing.
+ * Times the laps of one thread, without what Linux is to blame for: the time in which it kept that
+ * thread from a core, or another thread that may have held a lock. A lap never counts as less than
+ * the thread's own CPU time, so no long piece of work can hide. It allocates nothing.
  */
 public final class StallClock implements AutoCloseable {
-  private final RandomAccessFile statistics =
-      new RandomAccessFile("/proc/thread-self/schedstat", "r");
+  private final ThreadMXBean cpuClocks = ManagementFactory.getThreadMXBean();
+  private final RandomAccessFile[] statistics;
   private final byte[] line = new byte[128];
+  private long lastNanos;
+  private long lastCpuNanos;
 
-  /** Makes the clock of the calling thread. */
-  public StallClock() throws IOException {}
+  /** Makes the clock of the calling thread, which must be one of {@code threads}. */
+  public StallClock(List<Path> threads) throws IOException {
+    statistics = new RandomAccessFile[threads.size()];
+    for (int i = 0; i < statistics.length; i++) {
+      statistics[i] = new RandomAccessFile(threads.get(i).resolve("schedstat").toFile(), "r");
+    }
+    long _ = lapNanos();
+  }
 
-  public long nanos() throws IOException {
+  /** The calling thread, as the constructor takes it. */
+  public static Path currentThread() throws IOException {
+    return Path.of("/proc/thread-self").toRealPath();
+  }
+
+  /** Ends a lap and begins the next. */
+  public long lapNanos() throws IOException {
+    long nanos = nanosWithoutWaitsForACore();
+    long cpuNanos = cpuClocks.getCurrentThreadCpuTime();
+    long lap = Math.max(nanos - lastNanos, cpuNanos - lastCpuNanos);
+    lastNanos = nanos;
+    lastCpuNanos = cpuNanos;
+    return lap;
+  }
+
+  private long nanosWithoutWaitsForACore() throws IOException {
     while (true) {
       long waited = nanosWaitedForACore();
       long now = System.nanoTime();
-      // Had this thread lost its core between the two, they would be of different moments.
+      // Had a thread lost its core between the two, they would be of different moments.
       if (nanosWaitedForACore() == waited) {
         return now - waited;
       }
     }
   }
 
-  /** The file has three numbers, and this is the second. */
   private long nanosWaitedForACore() throws IOException {
-    statistics.seek(0);
-    int length = statistics.read(line);
+    long sum = 0;
+    for (RandomAccessFile file : statistics) {
+      sum += secondNumberIn(file);
+    }
+    return sum;
+  }
+
+  private long secondNumberIn(RandomAccessFile file) throws IOException {
+    file.seek(0);
+    int length = file.read(line);
     int field = 0;
-    long nanos = 0;
+    long number = 0;
     for (int i = 0; i < length; i++) {
       if (line[i] == ' ') {
         field++;
       } else if (field == 1) {
-        nanos = 10 * nanos + line[i] - '0';
+        number = 10 * number + line[i] - '0';
       }
     }
-    return nanos;
+    return number;
   }
 
   @Override
   public void close() throws IOException {
-    statistics.close();
+    for (RandomAccessFile file : statistics) {
+      file.close();
+    }
   }
 }

@@ -3,11 +3,14 @@
 
 package org.heapsampler.bench.workloads;
 
+import java.io.File;
 import java.io.OutputStream;
 import java.io.StringWriter;
 import java.net.URI;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
 import javax.tools.JavaCompiler;
@@ -20,7 +23,14 @@ import javax.tools.ToolProvider;
 final class Javac implements Program {
   private static final int SLICES = 80;
   private static final List<String> OPTIONS =
-      List.of("-proc:none", "-implicit:none", "-nowarn", "-sourcepath", "");
+      List.of(
+          "-proc:none",
+          "-implicit:none",
+          "-nowarn",
+          "-sourcepath",
+          "",
+          "-classpath",
+          librariesOfCorpus());
 
   private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
   private final JavaFileManager files =
@@ -29,6 +39,13 @@ final class Javac implements Program {
 
   Javac(Corpus corpus) {
     this.corpus = corpus;
+  }
+
+  /** The harness has many more jars, in which javac would look for each package. */
+  private static String librariesOfCorpus() {
+    return Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+        .filter(jar -> jar.endsWith("lucene-core.jar") || jar.endsWith("commons-math3.jar"))
+        .collect(Collectors.joining(File.pathSeparator));
   }
 
   @Override

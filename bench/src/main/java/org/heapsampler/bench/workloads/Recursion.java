@@ -7,8 +7,19 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import org.heapsampler.bench.probe.Threads;
 
-/** Threads that all at once allocate small arrays at the bottom of a recursion. */
-record Recursion(int threads, int depth) implements Program {
+/**
+ * Threads that all at once allocate small arrays at the bottom of a recursion.
+ *
+ * @param steps of arithmetic after each sixteen arrays
+ */
+record Recursion(int threads, int depth, int steps) implements Program {
+  /**
+   * Two threads that do nothing but allocate wait for the memory that they share. Part of a sample
+   * is then done during that wait, and seems to be free. With this much other work, they do not
+   * wait.
+   */
+  static final int STEPS_TO_SPARE_MEMORY = 250;
+
   static final int ARRAY_BYTES = 128;
   static final int ARRAYS_PER_UNIT = 16 * 1024 * 1024 / ARRAY_BYTES;
 
@@ -37,11 +48,25 @@ record Recursion(int threads, int depth) implements Program {
         });
   }
 
-  private static void descend(int frames, int arrays, Object[] sink) {
+  private void descend(int frames, int arrays, Object[] sink) {
     if (frames > 1) {
       descend(frames - 1, arrays, sink);
-    } else {
+    } else if (steps == 0) {
       allocate(arrays, sink);
+    } else {
+      allocateAndCompute(arrays, sink);
+    }
+  }
+
+  private void allocateAndCompute(int arrays, Object[] sink) {
+    int state = arrays;
+    for (int i = 0; i < arrays; i++) {
+      byte[] array = new byte[ARRAY_BYTES - 16];
+      for (int step = i % 16 == 0 ? steps : 0; step > 0; step--) {
+        state = (state ^ (state >>> 7)) * 0x2545F491;
+      }
+      array[0] = (byte) state;
+      sink[i & (sink.length - 1)] = array;
     }
   }
 
