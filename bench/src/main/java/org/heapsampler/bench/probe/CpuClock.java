@@ -13,8 +13,6 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,12 +30,8 @@ public final class CpuClock {
   private final List<Integer> compilerClocks = new ArrayList<>();
 
   public CpuClock() throws IOException {
-    try (DirectoryStream<Path> threads = Files.newDirectoryStream(Path.of("/proc/self/task"))) {
-      for (Path thread : threads) {
-        if (isCompiler(Files.readString(thread.resolve("comm")))) {
-          compilerClocks.add(clockOfThread(Integer.parseInt(thread.getFileName().toString())));
-        }
-      }
+    for (Path thread : Threads.named(CpuClock::isCompiler)) {
+      compilerClocks.add(clockOfThread(Integer.parseInt(thread.getFileName().toString())));
     }
   }
 

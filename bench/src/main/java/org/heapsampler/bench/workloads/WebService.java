@@ -40,7 +40,7 @@ final class WebService implements Program {
 
   private void visit(SplittableRandom random, int requests) throws IOException {
     byte[] buffer = new byte[16 * 1024];
-    try (Socket socket = new Socket(InetAddress.getByName("127.0.0.1"), library.port())) {
+    try (Socket socket = new Socket(InetAddress.ofLiteral("127.0.0.1"), library.port())) {
       socket.setTcpNoDelay(true);
       for (int i = 0; i < requests; i++) {
         String request =
