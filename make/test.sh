@@ -16,7 +16,7 @@ case $1 in
   debug)
     jdk=$BUILD/jdk-debug
     work=$BUILD/test-debug
-    jtreg_options=(-timeoutFactor:12)
+    jtreg_options=(-timeoutFactor:12 "-exclude:$ROOT/test/slow-on-fastdebug.txt")
     set -- units sampler
     ;;
   soak)

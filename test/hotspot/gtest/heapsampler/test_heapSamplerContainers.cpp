@@ -30,6 +30,30 @@ TEST_VM(HeapSamplerBlocks, elements_never_move) {
   EXPECT_EQ(0u, memory.size());
 }
 
+TEST_VM(HeapSamplerBlocks, a_large_directory_grows_right_when_blocks_come_and_go) {
+  const uint32_t block = Blocks<uint64_t>::block_length;
+  Memory memory(Memory::transient);
+  {
+    Blocks<uint64_t> blocks(memory);
+    Blocks<uint64_t> other(memory); // takes the freed memory, so that new blocks have new addresses
+    const uint32_t block_counts[] = {1500, 200, 2047, 1100, 2049, 2000, 4200};
+    for (const uint32_t count : block_counts) {
+      blocks.truncate(MIN2(blocks.length(), count * block));
+      for (int i = 0; i < 100; i++) {
+        memset(other.extend(block), 0, block * sizeof(uint64_t));
+      }
+      while (blocks.length() < count * block) {
+        const uint32_t first = blocks.length();
+        *blocks.extend(block) = first;
+      }
+      for (uint32_t first = 0; first < blocks.length(); first += block) {
+        ASSERT_EQ(first, blocks[first]);
+      }
+    }
+  }
+  EXPECT_EQ(0u, memory.size());
+}
+
 TEST_VM(HeapSamplerBlocks, a_run_is_not_split_between_blocks) {
   Memory memory(Memory::transient);
   Blocks<uint32_t> blocks(memory);

@@ -18,23 +18,36 @@ namespace heapsampler {
 
 const char* volatile Origins::_main_class = nullptr;
 
-// Null also if the class has no such field. For a static field, `object` is the class's mirror.
-static oop read_field(oop object, const InstanceKlass* declarer, const char* name) {
-  if (object == nullptr) {
-    return nullptr;
-  }
-  for (JavaFieldStream field(declarer); !field.done(); field.next()) {
-    if (field.name()->equals(name) && is_reference_type(Signature::basic_type(field.signature()))) {
-      return object->obj_field(field.offset());
+// A reference field of one of the JDK's classes. Finding it is slow, so that is done once.
+class JdkField {
+  const char* const _name;
+  volatile int _offset; // 0 until it is found
+
+public:
+  constexpr explicit JdkField(const char* name) : _name(name), _offset(0) {}
+
+  // Null also if the class has no such field. For a static field, `object` is the class's mirror.
+  oop read(oop object, const InstanceKlass* declarer) {
+    if (object != nullptr && Atomic::load(&_offset) == 0) {
+      for (JavaFieldStream field(declarer); !field.done(); field.next()) {
+        if (field.name()->equals(_name) && is_reference_type(Signature::basic_type(field.signature()))) {
+          Atomic::store(&_offset, field.offset());
+        }
+      }
     }
+    const int offset = Atomic::load(&_offset);
+    return object == nullptr || offset == 0 ? (oop)nullptr : object->obj_field(offset);
   }
-  return nullptr;
-}
+};
+
+static JdkField code_source_field("codesource");
+static JdkField location_field("locationNoFragString");
+static JdkField main_class_field("appClass");
 
 bool Origins::is_from_folder(const InstanceKlass* klass) {
   assert_java_thread_in_vm();
-  const oop source = read_field(klass->protection_domain(), vmClasses::ProtectionDomain_klass(), "codesource");
-  const oop location = read_field(source, vmClasses::CodeSource_klass(), "locationNoFragString");
+  const oop source = code_source_field.read(klass->protection_domain(), vmClasses::ProtectionDomain_klass());
+  const oop location = location_field.read(source, vmClasses::CodeSource_klass());
   if (location == nullptr) {
     return false;
   }
@@ -58,7 +71,7 @@ void Origins::look_for_main_class() {
   const char* const launcher_name = "sun/launcher/LauncherHelper";
   const TempNewSymbol name = SymbolTable::probe(launcher_name, (int)strlen(launcher_name));
   const InstanceKlass* const launcher = name == nullptr ? nullptr : SystemDictionary::find_instance_klass(Thread::current(), name, Handle());
-  const oop mirror = launcher == nullptr ? (oop)nullptr : read_field(launcher->java_mirror(), launcher, "appClass");
+  const oop mirror = launcher == nullptr ? (oop)nullptr : main_class_field.read(launcher->java_mirror(), launcher);
   if (mirror != nullptr) {
     ResourceMark rm;
     const char* const signature = os::strdup(java_lang_Class::as_Klass(mirror)->signature_name(), mtServiceability);

@@ -26,52 +26,73 @@ private:
     size_t capacity;
     T* blocks[1];
 
+    T*& at(size_t index) { return (&blocks[0])[index]; }
     static size_t bytes(size_t capacity) { return sizeof(Directory) + capacity * sizeof(T*); }
   };
 
+  // Copying a larger directory at once would hold up the program.
+  static const size_t largest_to_copy_at_once = 1024;
+
   Memory& _memory;
   Directory* volatile _directory;
+  Directory* _successor; // of a large directory; it is filled while the second half of that is
   uint32_t _block_count;
   uint32_t _length;
 
-  bool grow_directory() {
-    Directory* const old = _directory;
-    const size_t capacity = old == nullptr ? 8 : old->capacity * 2;
-    Directory* const grown = (Directory*)_memory.allocate(Directory::bytes(capacity));
-    if (grown == nullptr) {
-      return false;
+  Directory* new_directory(size_t capacity) {
+    Directory* const directory = (Directory*)_memory.allocate(Directory::bytes(capacity));
+    if (directory != nullptr) {
+      directory->outgrown = _directory;
+      directory->capacity = capacity;
     }
-    grown->outgrown = old;
-    grown->capacity = capacity;
-    if (old != nullptr) {
-      memcpy(grown->blocks, old->blocks, _block_count * sizeof(T*));
-    }
-    Atomic::release_store(&_directory, grown);
-    return true;
+    return directory;
   }
+
+  // Makes sure that the directory, and its successor if it needs one by now, has a place for one more block.
+  bool make_room_in_directory() {
+    const size_t capacity = _directory == nullptr ? 0 : _directory->capacity;
+    if (_block_count == capacity) {
+      Directory* const grown = _successor != nullptr ? _successor : new_directory(MAX2<size_t>(capacity * 2, 8));
+      if (grown == nullptr) {
+        return false;
+      }
+      if (_successor == nullptr && capacity > 0) {
+        memcpy(grown->blocks, _directory->blocks, capacity * sizeof(T*));
+      }
+      _successor = nullptr;
+      Atomic::release_store(&_directory, grown);
+    }
+    return !fills_successor() || _successor != nullptr || (_successor = new_directory(_directory->capacity * 2)) != nullptr;
+  }
+
+  bool fills_successor() const { return _directory->capacity > largest_to_copy_at_once && _block_count >= _directory->capacity / 2; }
 
   NOINLINE bool add_block() {
     if (_block_count >= max_jint / block_length) {
       _memory.set_ran_short();
       return false;
     }
-    if ((_directory == nullptr || _block_count == _directory->capacity) && !grow_directory()) {
+    T* const block = make_room_in_directory() ? (T*)_memory.allocate(block_length * sizeof(T)) : nullptr;
+    if (block == nullptr) {
       return false;
     }
-    T* const block = (T*)_memory.allocate(block_length * sizeof(T));
-    if (block != nullptr) {
-      (&_directory->blocks[0])[_block_count++] = block;
+    if (fills_successor()) {
+      // Blocks are added in order, so the earlier one is copied again whenever it may have been replaced.
+      const size_t earlier = _block_count - _directory->capacity / 2;
+      _successor->at(earlier) = _directory->at(earlier);
+      _successor->at(_block_count) = block;
     }
-    return block != nullptr;
+    _directory->at(_block_count++) = block;
+    return true;
   }
 
 public:
-  explicit Blocks(Memory& memory) : _memory(memory), _directory(nullptr), _block_count(0), _length(0) {}
+  explicit Blocks(Memory& memory) : _memory(memory), _directory(nullptr), _successor(nullptr), _block_count(0), _length(0) {}
   NONCOPYABLE(Blocks);
 
   ~Blocks() {
     truncate(0);
-    for (Directory* directory = _directory; directory != nullptr;) {
+    for (Directory* directory = _successor != nullptr ? _successor : _directory; directory != nullptr;) {
       Directory* const outgrown = directory->outgrown;
       _memory.free(directory, Directory::bytes(directory->capacity));
       directory = outgrown;
@@ -116,7 +137,7 @@ public:
   uint32_t free_blocks(uint32_t spare, uint32_t most) {
     uint32_t freed = 0;
     for (; freed < most && (uint64_t)_block_count * block_length >= (uint64_t)_length + spare + block_length; freed++) {
-      _memory.free((&_directory->blocks[0])[--_block_count], block_length * sizeof(T));
+      _memory.free(_directory->at(--_block_count), block_length * sizeof(T));
     }
     return freed;
   }

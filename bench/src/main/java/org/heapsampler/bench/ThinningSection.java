@@ -10,7 +10,9 @@ import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -22,6 +24,10 @@ import org.heapsampler.bench.profilers.SamplerSession;
 /** How long allocating threads are held up when the sampler thins its samples at its limit. */
 final class ThinningSection implements Section {
   private static final String STALL = "stall";
+
+  /** So that no run frees memory; see {@link Probe#awaitQuietMachine}. */
+  private static final String KEEP_FREED_MEMORY =
+      "GLIBC_TUNABLES=glibc.malloc.arena_max=1:glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=0x100000000";
 
   @Override
   public String name() {
@@ -37,21 +43,24 @@ final class ThinningSection implements Section {
                 "Worst stall of 100 allocations at the memory limit, in ms",
                 "Collector",
                 "Each run with 64 MiB",
-                "Each run with 512 MiB",
-                "As many samples, and no thinning");
+                "Each run with 512 MiB");
     for (Collector collector : Collector.values()) {
       table.row(
           collector.toString(),
           measure(bench, collector, 64, bench.repetitions(3)),
-          measure(bench, collector, 512, bench.repetitions(2)),
-          eachRun(probe(bench, collector, 512, 4096, bench.repetitions(1))));
+          measure(bench, collector, 512, bench.repetitions(2)));
     }
   }
 
   /** Reports the worst of all runs, and returns the figures of each. */
   private static String measure(Bench bench, Collector collector, int limit, int runs)
       throws IOException, InterruptedException {
-    Readings readings = probe(bench, collector, limit, limit, runs);
+    List<String> options =
+        collector.quietOptions(
+            512 + 2 * limit, "-XX:+AlwaysPreTouch", "-XX:HeapSamplingMaxMemory=" + limit + "m");
+    List<String> command = new ArrayList<>(List.of("env", KEEP_FREED_MEMORY));
+    command.addAll(bench.probeCommand(bench.jdk(), options, Probe.class, limit, runs));
+    Readings readings = new Readings(bench.run(command));
     bench
         .report()
         .atMost(
@@ -60,16 +69,6 @@ final class ThinningSection implements Section {
             2,
             "ms");
     return eachRun(readings);
-  }
-
-  /** Takes the samples that would overfill so many mebibytes, under this limit. */
-  private static Readings probe(
-      Bench bench, Collector collector, int mebibytes, int limit, int runs)
-      throws IOException, InterruptedException {
-    List<String> options =
-        collector.quietOptions(
-            512 + 2 * mebibytes, "-XX:+AlwaysPreTouch", "-XX:HeapSamplingMaxMemory=" + limit + "m");
-    return bench.probe(options, Probe.class, mebibytes, runs, limit == mebibytes);
   }
 
   private static String eachRun(Readings readings) {
@@ -91,27 +90,47 @@ final class ThinningSection implements Section {
 
     public static void main(String[] arguments) throws Exception {
       int objects = Integer.parseInt(arguments[0]) * OBJECTS_PER_MEBIBYTE;
-      SamplerSession warmUp = new SamplerSession(0);
-      worstStallMillis(new Object[THREADS][2000 * BATCH]);
-      warmUp.close();
+      double _ = measure(objects);
+      awaitQuietMachine();
       for (int run = Integer.parseInt(arguments[1]); run > 0; run--) {
-        measure(objects, Boolean.parseBoolean(arguments[2]));
+        Readings.emit(STALL, measure(objects));
       }
     }
 
-    private static void measure(int objects, boolean isToReachLimit) throws Exception {
+    /**
+     * After a process has freed much memory, as the last JVM has, a virtual machine hands it back to
+     * its host. For some seconds that stalls even an empty loop, for up to 40 ms at a time.
+     */
+    private static void awaitQuietMachine() throws Exception {
+      long giveUp = System.nanoTime() + 30_000_000_000L;
+      AtomicLong lastStall = new AtomicLong(System.nanoTime());
+      Threads.run(
+          THREADS,
+          () -> {
+            try (StallClock clock = new StallClock(List.of(StallClock.currentThread()))) {
+              while (System.nanoTime() < Math.min(lastStall.get() + 3_000_000_000L, giveUp)) {
+                if (clock.lapNanos() > 2_000_000) {
+                  lastStall.set(System.nanoTime());
+                }
+              }
+            }
+          });
+    }
+
+    private static double measure(int objects) throws Exception {
       System.gc();
       Object[][] kept = new Object[THREADS][objects / THREADS];
       System.gc();
       try (SamplerSession session = new SamplerSession(0)) {
         long collections = collections();
-        Readings.emit(STALL, worstStallMillis(kept));
+        double stall = worstStallMillis(kept);
         if (collections() != collections) {
           throw new IllegalStateException("a collection ran, and its pause would count as a stall");
         }
-        if (session.status().memoryLimitReached() != isToReachLimit) {
-          throw new IllegalStateException(objects + " samples were on the wrong side of the limit");
+        if (!session.status().memoryLimitReached()) {
+          throw new IllegalStateException(objects + " samples did not reach the limit");
         }
+        return stall;
       } finally {
         Reference.reachabilityFence(kept);
       }
