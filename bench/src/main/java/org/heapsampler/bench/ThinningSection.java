@@ -12,10 +12,10 @@ import java.lang.ref.Reference;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAccumulator;
 import org.heapsampler.bench.probe.StallClock;
 import org.heapsampler.bench.probe.Threads;
@@ -98,8 +98,8 @@ final class ThinningSection implements Section {
     }
 
     /**
-     * After a process has freed much memory, as the last JVM has, a virtual machine hands it back to
-     * its host. For some seconds that stalls even an empty loop, for up to 40 ms at a time.
+     * After a process has freed much memory, as the last JVM has, a virtual machine hands it back
+     * to its host. For some seconds that stalls even an empty loop, for up to 40 ms at a time.
      */
     private static void awaitQuietMachine() throws Exception {
       long giveUp = System.nanoTime() + 30_000_000_000L;
