@@ -18,7 +18,8 @@ class OopClosure;
 struct jvmtiExtensionFunctionInfo;
 
 // The sampler keeps recordings of what a program does, by Java stack. A heap recording picks
-// allocations at random byte distances, and follows each picked object until it dies.
+// allocations at random byte distances, and follows each picked object until it dies. A census
+// counts all that is in the heap at one moment, by what holds it.
 //
 // This header is all that the rest of HotSpot sees: the hooks that it calls. Everything else is in
 // the namespace heapsampler, in these folders. Each includes only the ones listed before it.
@@ -27,9 +28,10 @@ struct jvmtiExtensionFunctionInfo;
 //   stack       finds a thread's stack, names its frames and stores it; knows no kind of sample
 //   sites       lanes, in which samples wait, and the totals for each stack and set of labels
 //   pprof       writes a profile of any sample types and labels
-//   paths       finds what holds an object
+//   paths       searches the heap from its roots, to find what holds each object
 //   recording   what all kinds of recording share: settings, the life cycle and the registry
 //   heap        the heap recording: when to sample, and following objects through collections
+//   census      the census, and the recording that takes one when it writes
 //   output      when profiles are written, and to which files
 //   interfaces  the flag, jcmd, JVMTI and the hooks that concern every recording
 //
@@ -61,6 +63,7 @@ public:
   }
 
   static void allocation_failed(JavaThread* thread, Klass* klass, size_t words);
+  static void metaspace_exhausted();
 
   // The virtual thread is already mounted on `carrier`.
   static void continuation_resumed(JavaThread* carrier) {

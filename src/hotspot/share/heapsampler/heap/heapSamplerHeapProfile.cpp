@@ -4,9 +4,8 @@
 #include "heapsampler/heap/heapSamplerHeapProfile.hpp"
 #include "heapsampler/heap/heapSamplerObjectPointers.inline.hpp"
 #include "heapsampler/heap/heapSamplerRows.hpp"
+#include "heapsampler/paths/heapSamplerSearchPause.hpp"
 #include "heapsampler/utilities/heapSamplerBlocking.hpp"
-#include "runtime/vmOperation.hpp"
-#include "runtime/vmThread.hpp"
 
 namespace heapsampler {
 
@@ -17,26 +16,16 @@ oop HeapProfile::object(uint32_t index) const {
 // Both happen in one pause, since no collector updates the addresses in a snapshot.
 bool HeapProfile::take_snapshot_with_paths(jlong limit_nanos, Facts& comments) {
   bool succeeded = false;
-  auto search = [&] {
-    const jlong start = os::javaTimeNanos();
+  SearchPause::run([&](jlong start) {
     succeeded = _snapshot.take() && _paths.search(*this, start, limit_nanos, comments);
-  };
-  class Operation : public VM_Operation {
-    decltype(search)& _search;
-
-  public:
-    explicit Operation(decltype(search)& search) : _search(search) {}
-    VMOp_Type type() const override { return VMOp_HeapSamplerPaths; }
-    void doit() override { _search(); }
-  } operation(search);
-  VMThread::execute(&operation);
+  });
   return succeeded;
 }
 
 bool HeapProfile::encode(const Paths* paths, const Facts& comments, ProfileOutput output) const {
   HeapRecording& recording = _snapshot.recording();
   const HeapRecording::Summary& summary = _snapshot.summary();
-  ProfileWriter writer(Rows::layout, recording.names(), _snapshot.name_counts(), output);
+  ProfileWriter writer(Rows::layout, output);
   if (!writer.begin(recording.settings().rate, summary.now_epoch_nanos, summary.now_nanos - summary.start_nanos)) {
     return false;
   }

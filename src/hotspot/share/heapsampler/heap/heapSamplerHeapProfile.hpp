@@ -10,7 +10,7 @@
 namespace heapsampler {
 
 // Makes one profile of a heap recording: takes its snapshot, finds paths if they are wanted, and writes the rows.
-class HeapProfile : public StackObj, private Paths::Subjects {
+class HeapProfile : public StackObj, private Paths::Objects {
   Snapshot _snapshot;
   Paths _paths;
 

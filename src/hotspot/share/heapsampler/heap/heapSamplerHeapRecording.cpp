@@ -16,7 +16,7 @@
 namespace heapsampler {
 
 HeapRecording::HeapRecording(const Settings& settings) :
-  Recording(Kind::heap, settings),
+  Recording(settings),
   _last_cycle_before_start(Cycles::last_begun()),
   _heap_used_at_start(0),
   _lane_counts(),

@@ -21,8 +21,8 @@ void Rows::write(const Row& row) {
   const Sites& sites = _snapshot.recording().sites();
   uint32_t frames[max_depth + 1];
   const uint depth = sites.read_stack(row.site, frames);
-  _writer.begin_row(frames, depth, row.values);
-  _writer.add_class(class_label, sites.labels(row.site).subject);
+  _names.begin_row(frames, depth, row.values);
+  _names.add_class(class_label, sites.labels(row.site).subject);
   _writer.add_number(bytes_label, row.object_bytes);
   _writer.add_number(rate_label, row.rate);
   if (row.age_millis >= 0) {
@@ -35,7 +35,7 @@ void Rows::write(const Row& row) {
     _writer.add_text(path_objects_label, row.path.objects);
   }
   if (_snapshot.recording().settings().threads) {
-    _writer.add_thread(thread_label, thread_id_label, sites.labels(row.site).thread);
+    _names.add_thread(thread_label, thread_id_label, sites.labels(row.site).thread);
   }
   _writer.end_row();
 }
@@ -158,8 +158,13 @@ bool Rows::write_live() {
 }
 
 bool Rows::write() {
+  if (_writer.memory().ran_short()) {
+    return false;
+  }
   write_history();
-  return write_live();
+  const bool has_memory = write_live();
+  _names.add_comments();
+  return has_memory;
 }
 
 } // namespace heapsampler

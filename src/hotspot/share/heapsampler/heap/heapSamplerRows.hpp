@@ -6,7 +6,7 @@
 
 #include "heapsampler/heap/heapSamplerSnapshot.hpp"
 #include "heapsampler/paths/heapSamplerPaths.hpp"
-#include "heapsampler/pprof/heapSamplerProfileWriter.hpp"
+#include "heapsampler/pprof/heapSamplerProfileNames.hpp"
 
 namespace heapsampler {
 
@@ -31,6 +31,7 @@ class Rows : public StackObj {
   const Snapshot& _snapshot;
   const Paths* const _paths;
   ProfileWriter& _writer;
+  ProfileNames _names;
 
   void write(const Row& row);
   void write_history();
@@ -40,7 +41,8 @@ public:
   static const ProfileLayout layout;
 
   // `paths` may be null.
-  Rows(const Snapshot& snapshot, const Paths* paths, ProfileWriter& writer) : _snapshot(snapshot), _paths(paths), _writer(writer) {}
+  Rows(const Snapshot& snapshot, const Paths* paths, ProfileWriter& writer) :
+    _snapshot(snapshot), _paths(paths), _writer(writer), _names(writer, snapshot.recording().names(), snapshot.name_counts()) {}
 
   // False if there is no memory.
   bool write();

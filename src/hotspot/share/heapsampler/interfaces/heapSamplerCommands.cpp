@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include "classfile/vmSymbols.hpp"
+#include "heapsampler/census/heapSamplerCensus.hpp"
 #include "heapsampler/heap/heapSamplerForcedCollection.hpp"
 #include "heapsampler/heapSampler.hpp"
 #include "heapsampler/interfaces/heapSamplerOptions.hpp"
@@ -42,7 +43,7 @@ class SamplerDCmd : public DCmd {
   }
 
 protected:
-  virtual void run(const Options& options, Buffer& out, Error& error) = 0;
+  virtual void run(Options& options, Buffer& out, Error& error) = 0;
 
   static bool require(const Registry::Pinned& recording, const Options& options, Error& error) {
     if (!recording.exists()) {
@@ -135,70 +136,104 @@ public:
 };
 
 class StartDCmd : public SamplerDCmd<Options::start> {
-  void run(const Options& options, Buffer& out, Error& error) override {
-    Start::recording(options.settings, error);
+  void run(Options& options, Buffer& out, Error& error) override {
+    Settings recordings[kind_count];
+    const uint count = options.recordings(Options::start, recordings, error);
+    if (error.is_set()) {
+      return;
+    }
+    Start::recordings(recordings, count, error);
     CollectingThread::start_or_wake();
-    if (options.settings.delay_nanos > 0) {
-      out.print("Recording \"%s\" starts in %.9gs.\n", options.settings.name, (double)options.settings.delay_nanos / NANOSECS_PER_SEC);
-    } else {
-      out.print("Started recording \"%s\".\n", options.settings.name);
+    for (const Settings* settings = recordings; settings < recordings + count; settings++) {
+      if (settings->delay_nanos > 0) {
+        out.print("Recording \"%s\" starts in %.9gs.\n", settings->name, (double)settings->delay_nanos / NANOSECS_PER_SEC);
+      } else {
+        out.print("Started recording \"%s\".\n", settings->name);
+      }
     }
   }
 
 public:
   using SamplerDCmd::SamplerDCmd;
   static const char* name() { return "HeapSampler.start"; }
-  static const char* description() { return "Starts sampling allocations and following the sampled objects."; }
+  static const char* description() { return "Starts a recording. By default it samples allocations and follows the sampled objects."; }
   static const char* impact() { return "Low: Depends on the rate."; }
 };
 
+// Writes or prints the profile that the options ask for.
+static void answer_with(Dump& dump, const Options& options, Buffer& out, Error& error) {
+  // Before the collection or the pause, which would be in vain.
+  if (!error.is_set() && !options.prints_profile()) {
+    Files::check_writable(options.settings.file, error);
+  }
+  if (error.is_set()) {
+    return;
+  }
+  if (options.gc) {
+    const char* const why_none = ForcedCollection::run(false /* at_exit */);
+    dump.note_collection(why_none);
+    if (why_none != nullptr) {
+      out.print("Warning: No collection ran: %s.\n", why_none);
+    }
+  } else {
+    dump.note_no_collection();
+  }
+  Buffer result;
+  if (options.prints_profile()) {
+    dump.encode(options.settings.dump, result, error);
+  } else {
+    Files::name_new_file(options.settings.file, result);
+    dump.write(options.settings.dump, result, error);
+  }
+  Buffer shortfall;
+  if (Census::explain_shortfall(dump.comments(), shortfall)) {
+    out.print("Warning: %s\n", shortfall.text());
+  }
+  if (options.prints_profile()) {
+    out.append("-----BEGIN HEAP PROFILE-----\n");
+    Blocking::run([&] { Text::append_base64(out, result); });
+    out.append("-----END HEAP PROFILE-----\n");
+  } else {
+    out.print("%s\n", result.text());
+  }
+}
+
+class CensusDCmd : public SamplerDCmd<Options::census> {
+  void run(Options& options, Buffer& out, Error& error) override {
+    options.gc = false;
+    if (!options.settings.has_file()) {
+      strcpy(options.settings.file, Files::default_pattern(Kind::census));
+    }
+    Dump dump(nullptr, "census");
+    answer_with(dump, options, out, error);
+  }
+
+public:
+  using SamplerDCmd::SamplerDCmd;
+  static const char* name() { return "HeapSampler.census"; }
+  static const char* description() { return "Writes what is in the heap now, by what holds it, as a pprof profile. It needs no recording."; }
+  static const char* impact() { return "High: Pauses for a time that depends on the number of live objects."; }
+};
+
 class DumpDCmd : public SamplerDCmd<Options::dump> {
-  void run(const Options& options, Buffer& out, Error& error) override {
+  void run(Options& options, Buffer& out, Error& error) override {
     const Registry::Pinned recording(nullptr, options.settings.name);
-    if (!require(recording, options, error)) {
-      return;
-    }
-    const char* const pattern = options.settings.has_file() ? options.settings.file :
-                                recording->settings().has_file() ? recording->settings().file : Files::default_pattern;
-    // Before the collection, which would be in vain.
-    if (!options.prints_profile()) {
-      Files::check_writable(pattern, error);
-    }
-    if (error.is_set()) {
-      return;
-    }
-    Dump dump(*recording, "dump");
-    if (options.gc) {
-      const char* const why_none = ForcedCollection::run(false /* at_exit */);
-      dump.note_collection(why_none);
-      if (why_none != nullptr) {
-        out.print("Warning: No collection ran: %s.\n", why_none);
-      }
-    } else {
-      dump.note_no_collection();
-    }
-    Buffer result;
-    if (options.prints_profile()) {
-      dump.encode(options.settings.dump, result, error);
-      out.append("-----BEGIN HEAP PROFILE-----\n");
-      Blocking::run([&] { Text::append_base64(out, result); });
-      out.append("-----END HEAP PROFILE-----\n");
-    } else {
-      Files::name_new_file(pattern, result);
-      dump.write(options.settings.dump, result, error);
-      out.print("%s\n", result.text());
+    if (require(recording, options, error)) {
+      options.adapt_to(recording->settings(), error);
+      Dump dump(&*recording, "dump");
+      answer_with(dump, options, out, error);
     }
   }
 
 public:
   using SamplerDCmd::SamplerDCmd;
   static const char* name() { return "HeapSampler.dump"; }
-  static const char* description() { return "Writes a heap recording as a pprof profile."; }
+  static const char* description() { return "Writes a recording as a pprof profile."; }
   static const char* impact() { return "Medium: Runs a whole-heap collection unless gc=false, and pauses if paths=true."; }
 };
 
 class StopDCmd : public SamplerDCmd<Options::name_only> {
-  void run(const Options& options, Buffer& out, Error& error) override {
+  void run(Options& options, Buffer& out, Error& error) override {
     change(options, "Stopped", Control::stop, out, error);
   }
 
@@ -209,18 +244,18 @@ public:
 };
 
 class CloseDCmd : public SamplerDCmd<Options::name_only> {
-  void run(const Options& options, Buffer& out, Error& error) override {
+  void run(Options& options, Buffer& out, Error& error) override {
     change(options, "Closed", Control::close, out, error);
   }
 
 public:
   using SamplerDCmd::SamplerDCmd;
   static const char* name() { return "HeapSampler.close"; }
-  static const char* description() { return "Stops a heap recording and frees its data."; }
+  static const char* description() { return "Stops a recording and frees its data."; }
 };
 
 class StatusDCmd : public SamplerDCmd<Options::no_options> {
-  void run(const Options& options, Buffer& out, Error& error) override {
+  void run(Options& options, Buffer& out, Error& error) override {
     Buffer blocks;
     uint count = 0;
     Registry::for_each([&](Recording& recording) {
@@ -242,7 +277,7 @@ class StatusDCmd : public SamplerDCmd<Options::no_options> {
 public:
   using SamplerDCmd::SamplerDCmd;
   static const char* name() { return "HeapSampler.status"; }
-  static const char* description() { return "Prints the heap recordings and their memory."; }
+  static const char* description() { return "Prints the recordings and their memory."; }
 };
 
 template <typename Command>
@@ -257,6 +292,7 @@ using namespace heapsampler;
 void HeapSampler::register_commands(uint32_t export_flags) {
   register_command<StartDCmd>(export_flags);
   register_command<DumpDCmd>(export_flags);
+  register_command<CensusDCmd>(export_flags);
   register_command<StopDCmd>(export_flags);
   register_command<CloseDCmd>(export_flags);
   register_command<StatusDCmd>(export_flags);

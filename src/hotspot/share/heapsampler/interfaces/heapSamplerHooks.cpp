@@ -11,6 +11,7 @@
 #include "heapsampler/output/heapSamplerTriggers.hpp"
 #include "heapsampler/recording/heapSamplerControl.hpp"
 #include "heapsampler/recording/heapSamplerRecording.hpp"
+#include "runtime/init.hpp"
 #include "runtime/javaThread.hpp"
 
 // The hooks for the VM's life cycle and for unloading, which concern every kind of recording.
@@ -45,6 +46,12 @@ void HeapSampler::allocation_failed(JavaThread* thread, Klass* klass, size_t wor
   }
   if (!Registry::is_empty() && !thread->is_in_internal_oome_mark()) {
     Triggers::at_out_of_memory(thread, klass, words);
+  }
+}
+
+void HeapSampler::metaspace_exhausted() {
+  if (!Registry::is_empty() && is_init_completed()) {
+    Triggers::at_out_of_metaspace();
   }
 }
 

@@ -6,6 +6,7 @@
 #include "heapsampler/stack/heapSamplerStack.hpp"
 #include "heapsampler/utilities/heapSamplerBuffer.hpp"
 #include "heapsampler/utilities/heapSamplerText.hpp"
+#include "utilities/powerOfTwo.hpp"
 
 #include <ctype.h>
 
@@ -14,48 +15,55 @@ namespace heapsampler {
 using Type = Options::Type;
 
 static const int at_start = Options::flag | Options::start;
+static const int heap_only = 1 << (int)Kind::heap;
+static const int any_kind = (1 << kind_count) - 1;
 static const uint64_t millisecond = NANOSECS_PER_MILLISEC;
 static const uint64_t day = 24 * 3600 * NANOSECS_PER_SEC;
 static const uint64_t longest = 3650 * day;
 
 const Options::Definition Options::definitions[] = {
-  {"name", Type::text, at_start | dump | name_only, offsetof(Options, settings.name), 1, sizeof(settings.name) - 1, "default",
-   "Name of the recording"},
-  {"rate", Type::size, at_start, offsetof(Options, settings.rate), 0, max_jint, "512k",
+  {"name", Type::text, at_start | dump | name_only, any_kind, offsetof(Options, settings.name), 1, sizeof(settings.name) - 1, "default",
+   "Name of the recording; one that is not of the heap is named after its kind"},
+  {"event", Type::text, at_start, any_kind, offsetof(Options, events), 1, sizeof(events) - 1, "heap",
+   "What to record: heap or census, or heap+census for a recording of each"},
+  {"rate", Type::size, at_start, heap_only, offsetof(Options, settings.rate), 0, max_jint, "512k",
    "Mean bytes between samples; 0 samples every allocation"},
-  {"depth", Type::number, at_start, offsetof(Options, settings.depth), 1, max_depth, "1024",
+  {"depth", Type::number, at_start, any_kind, offsetof(Options, settings.depth), 1, max_depth, "1024",
    "Most frames kept of a stack, innermost first"},
-  {"threads", Type::boolean, at_start, offsetof(Options, settings.threads), 0, 1, "false",
+  {"threads", Type::boolean, at_start, any_kind, offsetof(Options, settings.threads), 0, 1, "false",
    "Label samples with their thread's name and id"},
-  {"onlythread", Type::number, at_start, offsetof(Options, settings.only_thread), 1, max_jlong, nullptr,
+  {"onlythread", Type::number, at_start, heap_only, offsetof(Options, settings.only_thread), 1, max_jlong, nullptr,
    "Sample only the thread with this Thread.threadId()"},
-  {"jit", Type::boolean, at_start, offsetof(Options, settings.jit), 0, 1, "true",
+  {"jit", Type::boolean, at_start, heap_only, offsetof(Options, settings.jit), 0, 1, "true",
    "Count what a thread allocates in asking the JIT compiler to compile a method"},
-  {"delay", Type::duration, at_start, offsetof(Options, settings.delay_nanos), 0, longest, nullptr,
+  {"delay", Type::duration, at_start, any_kind, offsetof(Options, settings.delay_nanos), 0, longest, nullptr,
    "Start this much later"},
-  {"duration", Type::duration, at_start, offsetof(Options, settings.duration_nanos), 0, longest, nullptr,
+  {"duration", Type::duration, at_start, any_kind, offsetof(Options, settings.duration_nanos), 0, longest, nullptr,
    "Stop after this long"},
-  {"file", Type::text, at_start | dump, offsetof(Options, settings.file), 1, sizeof(settings.file) - 1, nullptr,
-   "Where to write the profile; %p is the process id and %t the time. In a dump, - prints it as base64"},
-  {"exitgc", Type::boolean, at_start, offsetof(Options, settings.exit_gc), 0, 1, "true",
+  {"file", Type::text, at_start | dump | census, any_kind, offsetof(Options, settings.file), 1, sizeof(settings.file) - 1, nullptr,
+   "Where to write the profile; %p is the process id and %t the time. In a dump or a census, - prints it as base64"},
+  {"exitgc", Type::boolean, at_start, heap_only, offsetof(Options, settings.exit_gc), 0, 1, "true",
    "Collect before the profile at exit; with interval, the default is false"},
-  {"interval", Type::duration, at_start, offsetof(Options, settings.interval_nanos), 10 * millisecond, longest, nullptr,
+  {"interval", Type::duration, at_start, any_kind, offsetof(Options, settings.interval_nanos), 10 * millisecond, longest, nullptr,
    "Also write the file this often"},
-  {"keep", Type::number, at_start, offsetof(Options, settings.keep), 1, 10000, "100",
+  {"keep", Type::number, at_start, any_kind, offsetof(Options, settings.keep), 1, 10000, "100",
    "How many of the files written at intervals to keep"},
-  {"autogc", Type::boolean, at_start, offsetof(Options, settings.auto_gc), 0, 1, "false",
+  {"autogc", Type::boolean, at_start, heap_only, offsetof(Options, settings.auto_gc), 0, 1, "false",
    "Ask for a concurrent cycle when unexamined memory has grown, within 1% of CPU; with interval, the default is true"},
-  {"checkpoints", Type::boolean, at_start, offsetof(Options, settings.checkpoints), 0, 1, "false",
+  {"checkpoints", Type::boolean, at_start, heap_only, offsetof(Options, settings.checkpoints), 0, 1, "false",
    "Collect and write a profile at growing gaps, for up to a tenth of the time; not for a service"},
-  {"gc", Type::boolean, dump, offsetof(Options, gc), 0, 1, "true",
-   "Run a whole-heap collection first"},
-  {"paths", Type::boolean, at_start | dump, offsetof(Options, settings.dump.paths), 0, 1, "false",
+  {"gc", Type::boolean, dump, any_kind, offsetof(Options, gc), 0, 1, "true",
+   "Run a whole-heap collection first; for a census, the default is false"},
+  {"paths", Type::boolean, at_start | dump, heap_only, offsetof(Options, settings.dump.paths), 0, 1, "false",
    "Find each reachable sample's path from a root, in a pause"},
-  {"pathslimit", Type::duration, at_start | dump, offsetof(Options, settings.dump.paths_limit_nanos), 0, longest, "5s",
-   "Longest pause for finding paths"},
+  {"pathslimit", Type::duration, at_start | dump, any_kind, offsetof(Options, settings.dump.paths_limit_nanos), 0, longest, "5s",
+   "Longest pause for finding paths, or for a census"},
+  {"pathslimit", Type::duration, census, any_kind, offsetof(Options, settings.dump.paths_limit_nanos), 0, longest, nullptr,
+   "Longest pause; without it, the census runs to its end"},
 };
 
 const int Options::definition_count = ARRAY_SIZE(definitions);
+static_assert(ARRAY_SIZE(Options::definitions) <= 32, "each needs a bit in `given`");
 
 struct Unit {
   const char* name;
@@ -199,7 +207,6 @@ void Options::parse(Use use, const char* text, Error& error) {
   const char* const separators = ", \t\r\n";
   Buffer key;
   Buffer value;
-  bool given[ARRAY_SIZE(definitions)] = {};
   bool follows_text = false;
   for (const char* at = text; *(at += strspn(at, separators)) != '\0' && !error.is_set();) {
     read_word(at, "=, \t\r\n", key, error);
@@ -218,42 +225,126 @@ void Options::parse(Use use, const char* text, Error& error) {
       error.set(Error::memory, "There is no memory to read the options.");
     } else if (i == definition_count) {
       refuse_key(use, key.text(), follows_text && !has_value, error);
-    } else if (given[i]) {
+    } else if ((given >> i & 1) != 0) {
       error.set(Error::argument, "Option %s is given twice.", definitions[i].key);
     } else {
-      given[i] = true;
+      given |= 1u << i;
       follows_text = definitions[i].type == Type::text;
       set(definitions[i], has_value ? value.text() : nullptr, error);
     }
   }
-  // Whoever stops a service waits only so long, and a collection of a large heap takes seconds.
-  if (settings.interval_nanos > 0 && !given[index_of("exitgc", use)]) {
-    settings.exit_gc = false;
+  if (use == census && !is_given("pathslimit")) {
+    settings.dump.paths_limit_nanos = longest;
   }
-  if (settings.interval_nanos > 0 && !settings.checkpoints && !given[index_of("autogc", use)]) {
-    settings.auto_gc = true;
-  }
-  if (!error.is_set()) {
-    complete(use, error);
+  if (settings.has_file() && !error.is_set()) {
+    Files::check_pattern(settings.file, error);
   }
 }
 
-void Options::complete(Use use, Error& error) {
-  if ((use & at_start) != 0) {
-    if (strncmp(settings.name, Settings::agent_name_prefix, strlen(Settings::agent_name_prefix)) == 0) {
-      return error.set(Error::argument, "Option name must not start with \"%s\", which marks the recordings of agents.",
-                       Settings::agent_name_prefix);
+bool Options::is_given(const char* key) const {
+  bool is_given = false;
+  for (int i = 0; i < definition_count; i++) {
+    is_given |= (given >> i & 1) != 0 && strcmp(definitions[i].key, key) == 0;
+  }
+  return is_given;
+}
+
+// Gives a bit for each kind.
+int Options::parse_events(Error& error) const {
+  int kinds = 0;
+  Buffer word;
+  for (const char* at = events; !error.is_set(); at++) {
+    read_word(at += strspn(at, spaces), "+", word, error);
+    int kind = 0;
+    while (kind < kind_count && strcasecmp(word.text(), name_of((Kind)kind)) != 0) {
+      kind++;
     }
-    if (prints_profile()) {
-      return error.set(Error::argument, "Option file can be - only in a dump.");
+    if (kind == kind_count) {
+      error.set(Error::argument, "Option event must be heap, census or heap+census, not \"%s\".", events);
     }
-    if (!settings.has_file() && (use == flag || settings.interval_nanos > 0 || settings.checkpoints)) {
-      strcpy(settings.file, Files::default_pattern);
-      settings.has_default_file = true;
+    kinds |= 1 << kind;
+    if (*at == '\0') {
+      break;
     }
   }
-  if (settings.has_file()) {
-    Files::check_pattern(settings.file, error);
+  return kinds;
+}
+
+void Options::refuse_unless_applicable(int kinds, Error& error) const {
+  for (int i = 0; i < definition_count; i++) {
+    if ((given >> i & 1) != 0 && (definitions[i].kinds & kinds) == 0) {
+      error.set(Error::argument, "Option %s does not apply to event=%s.", definitions[i].key, name_of((Kind)log2i(kinds)));
+    }
+  }
+}
+
+void Options::complete(Settings& recording, Use use, bool is_one_of_several, Error& error) const {
+  const bool is_heap = recording.kind == Kind::heap;
+  if (!is_heap) {
+    recording.exit_gc = recording.auto_gc = recording.checkpoints = recording.dump.paths = false;
+  } else if (recording.interval_nanos > 0) {
+    // Whoever stops a service waits only so long, and a collection of a large heap takes seconds.
+    recording.exit_gc &= is_given("exitgc");
+    recording.auto_gc |= !recording.checkpoints && !is_given("autogc");
+  }
+  if (!is_heap && !is_given("name")) {
+    strcpy(recording.name, name_of(recording.kind));
+  }
+  // A census recording is of use only for what it writes unasked.
+  if (!recording.has_file() && (use == flag || recording.interval_nanos > 0 || recording.checkpoints || recording.kind == Kind::census)) {
+    strcpy(recording.file, Files::default_pattern(recording.kind));
+    recording.has_default_file = true;
+  } else if (recording.has_file() && is_one_of_several) {
+    Buffer pattern;
+    Buffer mark;
+    pattern.append(recording.file);
+    mark.print(".%s", name_of(recording.kind));
+    Files::mark(pattern, mark.text());
+    if (pattern.has_failed() || mark.has_failed() || pattern.length() >= sizeof(recording.file)) {
+      return error.set(Error::argument, "Option file is too long to take the names of the kinds.");
+    }
+    strcpy(recording.file, pattern.text());
+  }
+}
+
+uint Options::recordings(Use use, Settings* result, Error& error) const {
+  const int kinds = parse_events(error);
+  if (error.is_set()) {
+    return 0;
+  }
+  const bool are_several = !is_power_of_2(kinds);
+  refuse_unless_applicable(kinds, error);
+  if (are_several && is_given("name")) {
+    error.set(Error::argument, "Option name names one recording, but event=%s starts several. Start each by itself.", events);
+  }
+  if (strncmp(settings.name, Settings::agent_name_prefix, strlen(Settings::agent_name_prefix)) == 0) {
+    error.set(Error::argument, "Option name must not start with \"%s\", which marks the recordings of agents.",
+              Settings::agent_name_prefix);
+  }
+  if (prints_profile()) {
+    error.set(Error::argument, "Option file can be - only in a dump.");
+  }
+  uint count = 0;
+  for (int kind = 0; kind < kind_count; kind++) {
+    if ((kinds >> kind & 1) != 0) {
+      Settings& recording = result[count++] = settings;
+      recording.kind = (Kind)kind;
+      complete(recording, use, are_several, error);
+    }
+  }
+  return error.is_set() ? 0 : count;
+}
+
+void Options::adapt_to(const Settings& recording, Error& error) {
+  refuse_unless_applicable(1 << (int)recording.kind, error);
+  if (!settings.has_file()) {
+    strcpy(settings.file, recording.has_file() ? recording.file : Files::default_pattern(recording.kind));
+  }
+  if (recording.kind == Kind::census) {
+    gc &= is_given("gc");
+    if (!is_given("pathslimit")) {
+      settings.dump = recording.dump;
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include "heapsampler/census/heapSamplerCensusRecording.hpp"
 #include "heapsampler/heap/heapSamplerHeapRecording.hpp"
 #include "heapsampler/interfaces/heapSamplerStart.hpp"
 #include "heapsampler/output/heapSamplerFiles.hpp"
@@ -10,6 +11,15 @@
 
 namespace heapsampler {
 
+static Recording* create_of_kind(const Settings& settings) {
+  switch (settings.kind) {
+    case Kind::heap:   return HeapRecording::create(settings);
+    case Kind::census: return CensusRecording::create(settings);
+  }
+  ShouldNotReachHere();
+  return nullptr;
+}
+
 static Recording* create(const Settings& settings, Error& error) {
   Files::check_at_start(settings, error);
   if (!error.is_set() && settings.needs_timer()) {
@@ -18,7 +28,7 @@ static Recording* create(const Settings& settings, Error& error) {
   if (error.is_set()) {
     return nullptr;
   }
-  if (Recording* const recording = HeapRecording::create(settings)) {
+  if (Recording* const recording = create_of_kind(settings)) {
     if (Outputs* const outputs = new Outputs(recording->settings())) {
       recording->attach(outputs);
       return recording;
@@ -29,8 +39,8 @@ static Recording* create(const Settings& settings, Error& error) {
   return nullptr;
 }
 
-void Start::recording(const Settings& settings, Error& error) {
-  Control::start(settings, create, error);
+void Start::recordings(const Settings* settings, uint count, Error& error) {
+  Control::start(settings, count, create, error);
   Timer::wake();
 }
 

@@ -13,7 +13,9 @@ namespace heapsampler {
 // Starts a recording for any of the interfaces: one of the right kind, with all that its files need.
 class Start : AllStatic {
 public:
-  static void recording(const Settings& settings, Error& error);
+  // All of them or none.
+  static void recordings(const Settings* settings, uint count, Error& error);
+  static void recording(const Settings& settings, Error& error) { recordings(&settings, 1, error); }
 };
 
 } // namespace heapsampler

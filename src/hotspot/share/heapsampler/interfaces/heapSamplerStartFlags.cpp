@@ -21,21 +21,23 @@ void StartFlags::add(const char* options) {
 
 // Of the flags that name the same recording the last one wins, as with other flags.
 static void start_all(Error& error) {
-  Options* const parsed = NEW_C_HEAP_ARRAY(Options, flags->length(), mtArguments);
+  Settings* const all = NEW_C_HEAP_ARRAY(Settings, flags->length() * kind_count, mtArguments);
+  uint count = 0;
   for (int i = 0; i < flags->length() && !error.is_set(); i++) {
-    ::new (&parsed[i]) Options();
-    parsed[i].parse(Options::flag, flags->at(i), error);
+    Options options;
+    options.parse(Options::flag, flags->at(i), error);
+    count += options.recordings(Options::flag, all + count, error);
   }
-  for (int i = 0; i < flags->length() && !error.is_set(); i++) {
+  for (uint i = 0; i < count && !error.is_set(); i++) {
     bool overridden = false;
-    for (int later = i + 1; later < flags->length(); later++) {
-      overridden |= strcmp(parsed[i].settings.name, parsed[later].settings.name) == 0;
+    for (uint later = i + 1; later < count; later++) {
+      overridden |= strcmp(all[i].name, all[later].name) == 0;
     }
     if (!overridden) {
-      Start::recording(parsed[i].settings, error);
+      Start::recording(all[i], error);
     }
   }
-  FREE_C_HEAP_ARRAY(Options, parsed);
+  FREE_C_HEAP_ARRAY(Settings, all);
 }
 
 void StartFlags::start_recordings() {

@@ -1,6 +1,7 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include "heapsampler/census/heapSamplerCensus.hpp"
 #include "heapsampler/output/heapSamplerDump.hpp"
 #include "heapsampler/output/heapSamplerFiles.hpp"
 #include "heapsampler/output/heapSamplerProcessFacts.hpp"
@@ -10,7 +11,7 @@
 
 namespace heapsampler {
 
-Dump::Dump(Recording& recording, const char* trigger, const volatile bool* is_cancelled) :
+Dump::Dump(Recording* recording, const char* trigger, const volatile bool* is_cancelled) :
   _recording(recording),
   _is_cancelled(is_cancelled) {
   _comments.add("trigger", "%s", trigger);
@@ -29,8 +30,11 @@ void Dump::encode(const DumpSettings& settings, Buffer& profile, Error& error) {
     return error.set(Error::io, "Cannot load the JDK's zip library, which compresses the profile.");
   }
   ProcessFacts::add_heap_and_process(_comments);
-  if (!_recording.write_profile(settings, _comments, {profile, _is_cancelled})) {
-    error.set(Error::memory, "There is no native memory to write the profile of recording \"%s\".", _recording.settings().name);
+  const ProfileOutput output = {profile, _is_cancelled};
+  if (_recording == nullptr && !Census::write({settings.paths_limit_nanos}, _comments, output)) {
+    error.set(Error::memory, "There is no native memory for a census.");
+  } else if (_recording != nullptr && !_recording->write_profile(settings, _comments, output)) {
+    error.set(Error::memory, "There is no native memory to write the profile of recording \"%s\".", _recording->settings().name);
   }
 }
 
@@ -40,8 +44,10 @@ void Dump::write(const DumpSettings& settings, const Buffer& path, Error& error)
   if (!error.is_set()) {
     Blocking::run([&] { Files::write(path, profile, error); });
   }
-  if (!error.is_set()) {
-    log_info(heapsampler)("Wrote recording \"%s\" to %s", _recording.settings().name, path.text());
+  if (!error.is_set() && _recording == nullptr) {
+    log_info(heapsampler)("Wrote a census to %s", path.text());
+  } else if (!error.is_set()) {
+    log_info(heapsampler)("Wrote recording \"%s\" to %s", _recording->settings().name, path.text());
   }
 }
 

@@ -11,15 +11,15 @@
 
 namespace heapsampler {
 
-// Makes one profile of a recording. A Java thread must be in the VM.
+// Makes one profile of a recording, or a census that belongs to none. A Java thread must be in the VM.
 class Dump : public StackObj {
-  Recording& _recording;
+  Recording* const _recording; // null for such a census
   Facts _comments;
   const volatile bool* _is_cancelled;
 
 public:
   // `trigger` says why it is made. See ProfileOutput for `is_cancelled`.
-  Dump(Recording& recording, const char* trigger, const volatile bool* is_cancelled = nullptr);
+  Dump(Recording* recording, const char* trigger, const volatile bool* is_cancelled = nullptr);
 
   Facts& comments() { return _comments; }
 

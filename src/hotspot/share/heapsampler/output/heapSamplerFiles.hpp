@@ -14,7 +14,7 @@ namespace heapsampler {
 // Names and writes profile files.
 class Files : AllStatic {
 public:
-  static constexpr const char* default_pattern = "heap-%p-%t.pb.gz";
+  static const char* default_pattern(Kind kind) { return kind == Kind::heap ? "heap-%p-%t.pb.gz" : "census-%p-%t.pb.gz"; }
 
   static void check_pattern(const char* pattern, Error& error);
   // Creates the folder, and makes sure that a file can be written there.

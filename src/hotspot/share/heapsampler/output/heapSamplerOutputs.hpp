@@ -13,14 +13,14 @@ namespace heapsampler {
 
 // What is kept for each open recording between the profiles that it writes unasked.
 class Outputs : public Recording::Attachment {
-  volatile bool _has_run_out_of_heap;
+  volatile bool _has_run_out_of_memory;
 
 public:
   Series series;
   AutoGc auto_gc;
   Checkpoints checkpoints;
 
-  explicit Outputs(const Settings& settings) : _has_run_out_of_heap(false), series(settings) {}
+  explicit Outputs(const Settings& settings) : _has_run_out_of_memory(false), series(settings) {}
 
   static Outputs& of(const Recording& recording) {
     assert(recording.attachment() != nullptr, "only a recording that was opened has them");
@@ -28,7 +28,7 @@ public:
   }
 
   // True the first time.
-  bool claim_out_of_memory() { return !Atomic::cmpxchg(&_has_run_out_of_heap, false, true); }
+  bool claim_out_of_memory() { return !Atomic::cmpxchg(&_has_run_out_of_memory, false, true); }
 };
 
 } // namespace heapsampler

@@ -5,9 +5,9 @@
 #include "gc/shared/collectedHeap.hpp"
 #include "gc/shared/gc_globals.hpp"
 #include "heapsampler/output/heapSamplerProcessFacts.hpp"
-#include "heapsampler/stack/heapSamplerOrigins.hpp"
 #include "heapsampler/stack/heapSamplerWalker.hpp"
 #include "heapsampler/utilities/heapSamplerBlocking.hpp"
+#include "heapsampler/utilities/heapSamplerHash.hpp"
 #include "heapsampler/utilities/heapSamplerText.hpp"
 #include "memory/resourceArea.hpp"
 #include "memory/universe.hpp"
@@ -59,6 +59,10 @@ void ProcessFacts::add_resident_sizes(Facts& facts, JavaHeap::Range heap) {
 
 void ProcessFacts::add_heap_and_process(Facts& facts) {
   facts.add_number("pid", os::current_process_id());
+  // A process id comes round again, and in a container it is the same each time.
+  static const uint64_t jvm_id = Hash::of(Hash::of(os::javaTimeNanos(), os::javaTimeMillis()), os::current_process_id());
+  facts.add("jvm_id", "%016" PRIx64, jvm_id);
+  facts.add_number("uptime_millis", (uint64_t)(os::elapsedTime() * MILLIUNITS));
   facts.add("jvm", "%s %s", Abstract_VM_Version::vm_name(), Abstract_VM_Version::vm_release());
   facts.add("collector", "%s", JavaHeap::collector_name());
   const MemoryUsage heap = Universe::heap()->memory_usage();
@@ -67,11 +71,6 @@ void ProcessFacts::add_heap_and_process(Facts& facts) {
   facts.add_number("heap_max", Universe::heap()->max_capacity());
   facts.add_number("java_threads", Threads::number_of_threads());
   facts.add_number("loaded_classes", ClassLoaderDataGraph::num_instance_classes());
-  if (const char* const main_class = Origins::main_class()) {
-    Buffer name;
-    Text::append_class(name, main_class);
-    facts.add("main_class", "%s", name.text());
-  }
   const JavaHeap::Range addresses = JavaHeap::address_range();
   jlong limit = 0;
   Blocking::run([&] {

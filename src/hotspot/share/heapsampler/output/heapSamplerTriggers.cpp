@@ -1,6 +1,7 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include "heapsampler/census/heapSamplerCensus.hpp"
 #include "heapsampler/heap/heapSamplerForcedCollection.hpp"
 #include "heapsampler/output/heapSamplerDump.hpp"
 #include "heapsampler/output/heapSamplerFiles.hpp"
@@ -23,8 +24,11 @@ static void warn_of(const Error& error) {
   }
 }
 
+// A stopped heap recording still follows its samples. A census is a pause, which must not come outside the time
+// that the user chose.
 static bool writes_file(const Recording& recording) {
-  return recording.is_open() && recording.settings().has_file();
+  const bool has_news = recording.kind() == Kind::census ? recording.state() == Recording::State::running : recording.is_open();
+  return has_news && recording.settings().has_file();
 }
 
 // `mark` goes into the file's name, and may be empty.
@@ -36,14 +40,17 @@ static void write_own_file(const Recording& recording, Dump& dump, const char* m
 }
 
 void Triggers::at_interval(Recording& recording) {
+  if (!writes_file(recording)) {
+    return;
+  }
   Series& series = Outputs::of(recording).series;
   Buffer path;
   const jlong millis = Files::name_new_file(recording.settings().file, path);
   // At exit, either a newer profile follows or the one before has to do.
-  Dump dump(recording, "interval", &is_exiting /* is_cancelled */);
+  Dump dump(&recording, "interval", &is_exiting /* is_cancelled */);
   dump.note_no_collection();
   Error error;
-  dump.write(DumpSettings(), path, error);
+  dump.write({false /* paths */, recording.settings().dump.paths_limit_nanos}, path, error);
   if (!error.is_set()) {
     series.add(path, millis);
   } else if (!series.last_failed() && !Atomic::load(&is_exiting)) {
@@ -57,7 +64,7 @@ void Triggers::at_checkpoint(Recording& recording, uint number, Error& error) {
   // The exit waits for this file, and so leaves no half of it behind.
   Blocking::Locker locker(last_words_lock);
   if (why_none == nullptr && writes_file(recording) && !Atomic::load(&is_exiting)) {
-    Dump dump(recording, "checkpoint");
+    Dump dump(&recording, "checkpoint");
     dump.note_collection(why_none);
     Buffer mark;
     mark.print(".checkpoint-%u", number);
@@ -65,19 +72,34 @@ void Triggers::at_checkpoint(Recording& recording, uint number, Error& error) {
   }
 }
 
-void Triggers::at_out_of_memory(JavaThread* thread, Klass* klass, size_t words) {
+// Calls add_facts(comments) for each profile.
+template <typename F>
+static void write_at_first_error(bool only_censuses, F add_facts) {
   Blocking::Locker locker(last_words_lock);
   Registry::for_each([&](Recording& recording) {
-    if (writes_file(recording) && Outputs::of(recording).claim_out_of_memory()) {
+    if ((!only_censuses || recording.kind() == Kind::census) && writes_file(recording) && Outputs::of(recording).claim_out_of_memory()) {
       // The collector has just done all that it can.
-      Dump dump(recording, "oom");
+      Dump dump(&recording, "oom");
       dump.note_no_collection();
-      ProcessFacts::add_failed_allocation(dump.comments(), thread, klass, words);
+      add_facts(dump.comments());
       Error error;
       write_own_file(recording, dump, ".oom", error);
       warn_of(error);
+      Buffer shortfall;
+      if (Census::explain_shortfall(dump.comments(), shortfall)) {
+        log_warning(heapsampler)("%s", shortfall.text());
+      }
     }
   });
+}
+
+void Triggers::at_out_of_memory(JavaThread* thread, Klass* klass, size_t words) {
+  write_at_first_error(false /* only_censuses */, [&](Facts& facts) { ProcessFacts::add_failed_allocation(facts, thread, klass, words); });
+}
+
+// A census shows what holds the class loaders.
+void Triggers::at_out_of_metaspace() {
+  write_at_first_error(true /* only_censuses */, [](Facts& facts) { facts.add("exhausted", "metaspace"); });
 }
 
 // A service that is told to stop should do so at once, and its last periodic file has nearly all that one more
@@ -104,7 +126,7 @@ void Triggers::at_exit() {
   bool has_tried_collection = false;
   const char* why_none = nullptr;
   Registry::for_each([&](Recording& recording) {
-    if (!writes_file(recording)) {
+    if (!writes_file(recording) || recording.kind() == Kind::census) {
       return;
     }
     const Settings& settings = recording.settings();
@@ -112,7 +134,7 @@ void Triggers::at_exit() {
       log_info(heapsampler)("Recording \"%s\" is too large to write at exit, and ends with its last periodic file", settings.name);
       return;
     }
-    Dump dump(recording, "exit");
+    Dump dump(&recording, "exit");
     if (settings.exit_gc && !has_tried_collection) {
       why_none = ForcedCollection::run(true /* at_exit */);
       has_tried_collection = true;

@@ -20,6 +20,7 @@ public:
   // Collects first, and writes nothing if that fails.
   static void at_checkpoint(Recording& recording, uint number, Error& error);
   static void at_out_of_memory(JavaThread* thread, Klass* klass, size_t words);
+  static void at_out_of_metaspace();
 
   // Cancels a periodic profile that is being made, and lets no checkpoint follow.
   static void prepare_for_exit();

@@ -4,142 +4,111 @@
 #ifndef SHARE_HEAPSAMPLER_PATHS_HEAPSAMPLERPATHTREE_HPP
 #define SHARE_HEAPSAMPLER_PATHS_HEAPSAMPLERPATHTREE_HPP
 
-#include "heapsampler/utilities/heapSamplerBlocks.hpp"
-#include "heapsampler/utilities/heapSamplerBuffer.hpp"
-#include "heapsampler/utilities/heapSamplerHash.hpp"
-#include "heapsampler/utilities/heapSamplerStrings.hpp"
-
-class Klass;
-class Symbol;
+#include "heapsampler/paths/heapSamplerLinks.hpp"
+#include "memory/allocation.hpp"
 
 namespace heapsampler {
 
-// The distinct paths that a search has met. A search notes for each waiting object only the
-// node of its path, so its memory grows with the variety of the heap and not with its size.
+// What some objects add up to.
+struct Amount {
+  uint64_t objects;
+  uint64_t bytes;
+  uint64_t native_bytes; // that they own outside the heap
+
+  uint64_t weight() const { return bytes + native_bytes; }
+
+  void add(const Amount& other) {
+    objects += other.objects;
+    bytes += other.bytes;
+    native_bytes += other.native_bytes;
+  }
+};
+
+// The distinct paths that a search has met, and how much of each class lies at each. Its size follows the variety of
+// the heap, not the number of objects.
 //
-// A node is a path without its runs. A link to another object of the class that declares it,
-// as in a list or a tree, is a run: it leads to no new node, and is noted at the node where it
-// was seen. A sequence of links that repeats itself leads back to the node of its first round.
-// So all the entries of one structure have one path, however deep they lie.
-class PathTree {
+// A node is a path without its runs. A link to another object of the class that declares it, as in a list or a tree,
+// is a run: it leads to no new node, and is noted at the node where it was seen. A sequence of links that repeats itself
+// leads back to the node of its first round. So all the entries of one structure have one path, however deep they lie.
+//
+// A move is a node and a link from it. Which node it leads to depends on the class of the object at its end, which the
+// search reads only when that object's turn comes. So a waiting object is noted with its move.
+//
+// Several threads may find and count at once, while none adds. A lack of memory gives the id 0, which is a root
+// with a tally of no class.
+class PathTree : public CHeapObj<mtServiceability> {
+  friend class Pruning;
+
 public:
-  // With this bit, a node stands for itself followed by links for which there was no room.
-  static const uint32_t cut = 1 << 22;
-  static const int node_bits = 23;
+  static const int move_bits = 23;
+  static const uint max_length = 48;
 
-  // Links that are not fields, given in place of an offset.
-  enum Pseudo : int { array_element = -1, soft_reference = -2, finalizer = -3, class_of = -4, loader_data = -5 };
-  // The step into a thread's entry for the ThreadLocal that this root holds.
-  int thread_local_of(uint32_t root) const { return first_thread_local - (int)_nodes[root].link; }
+  enum class Access { find, add };
 
-  class Pruning;
+  struct Node {
+    uint32_t parent;         // Index::none in a root; otherwise lower than the node's own id
+    uint32_t link;
+    uint32_t first_run;      // a move
+    uint32_t length;
+    uint64_t objects;        // that came here by the link
+    uint64_t objects_by_run; // that came from one of those, by any number of runs
+  };
 
-  // A path for people: its elements joined by arrows, and as many numbers of objects joined by spaces.
-  struct Description {
-    Buffer& text;
-    Buffer& objects;
+  struct Move {
+    uint32_t from;     // Index::none for a root
+    uint32_t link;
+    uint32_t to;       // unless it is a run; Index::none until needed
+    uint32_t next_run; // not_a_run unless it has been one
+  };
+
+  // The objects of one class at one node.
+  struct Tally {
+    const Klass* klass;
+    uint32_t node;
+    Amount amount;
+  };
+
+  // Where an object belongs.
+  struct Place {
+    uint32_t node;
+    uint32_t tally;
+    bool is_by_run;
   };
 
 private:
-  struct Link {
-    const Klass* holder;  // for a field, the class that declares it
-    const Symbol* field;  // null unless it is one
-    const Symbol* twin;   // a second field that counts as the same link, or null
-    int offset;
-    bool is_static;
-  };
-
-  struct Node {
-    uint32_t parent;    // Index::none in a root
-    uint32_t link;      // in a root, its text
-    uint32_t first_run; // in _moves
-    uint32_t length;
-    uint32_t objects;        // that came here by the link
-    uint32_t objects_by_run; // that came from one of those, by any number of runs
-  };
-
-  // Where a link leads from a node.
-  struct Move {
-    uint32_t from;
-    uint32_t link;
-    uint32_t to;       // Index::none until needed
-    uint32_t next_run;
-    bool is_run;
-  };
-
-  // In front of the indexes, since most objects are reached as the one before was.
-  struct Recent {
-    const Klass* klass;
-    const Klass* target;
-    int offset;
-    uint32_t from;
-    uint32_t to;
-  };
-
-  static const int first_thread_local = loader_data - 1;
-  static const uint recent_count = 1024;
-  static const uint max_length = 48;
+  static const uint32_t not_a_run = Index::none - 1;
   static const uint longest_repeat = 8;
 
-  Memory _memory;
-  const size_t _max_bytes;
-  Strings _root_texts;
-  Blocks<uint32_t> _root_nodes;
-  Blocks<Link> _links;
+  Memory& _memory;
+  Links& _links;
   Blocks<Node> _nodes;
   Blocks<Move> _moves;
-  Index _link_index;
+  Blocks<Tally> _tallies;
   Index _move_index;
-  Recent* const _recent;
-  uint32_t _moves_before_pruning; // so that pruning takes a bounded share of the time
+  Index _tally_index;
 
-  static Link resolve(const Klass* klass, int offset, bool is_static);
-  static Link join_list_ends(const Link& link, const Symbol* type);
-  static uint64_t hash_of_move(uint32_t from, uint32_t link) { return Hash::of(from, link); }
-  uint32_t link_id(const Klass* klass, int offset);
   uint32_t end_of_first_round(uint32_t from, uint32_t link) const;
-  uint32_t follow_slowly(uint32_t from, const Klass* klass, int offset, const Klass* target);
-  void append_link(Buffer& out, const Link& link) const;
-  void append_runs(const Description& out, const Node& node, const Klass* next, uint32_t next_link) const;
+  uint32_t destination(uint32_t move);
+  void note_run(uint32_t move);
+  uint32_t tally_for(uint32_t node, const Klass* klass, Access access);
 
 public:
-  explicit PathTree(size_t max_bytes);
-  ~PathTree();
+  PathTree(Memory& memory, Links& links);
 
-  bool is_usable() const { return _recent != nullptr; }
-  size_t bytes() const;
+  // With Access::find, these give Index::none, in the Place's tally, if the answer needs a change to the tree.
+  uint32_t move_for(uint32_t from, uint32_t link, Access access);
+  Place place_for(uint32_t move, const Klass* klass, Access access);
 
-  // Whether it is time for a Pruning. Until that, the tree can still grow by a third.
-  bool is_overgrown() const {
-    return _moves.length() >= _moves_before_pruning && (bytes() > _max_bytes / 4 * 3 || _nodes.length() > cut / 4 * 3);
-  }
+  void count(const Place& place, const Amount& amount);
+  // Counts an object at the end of this move, though its bytes count elsewhere. Gives the node there.
+  uint32_t pass_through(uint32_t move);
 
-  // Index::none if there is no memory.
-  uint32_t root(const Buffer& text);
-
-  // Marks the offset of a static field of `klass`, in its mirror.
-  static int static_offset(int offset) { return offset | 1 << 30; }
-
-  // The path that goes on from a `klass` object, through this offset, to a `target` object.
-  // The target matters only for a field.
-  uint32_t follow(uint32_t from, const Klass* klass, int offset, const Klass* target) {
-    Recent& recent = _recent[Hash::add(p2i(klass) + p2i(target) * 3, (uint64_t)from << 16 ^ (uint32_t)offset) % recent_count];
-    if (recent.klass != klass || recent.target != target || recent.offset != offset || recent.from != from) {
-      recent = {klass, target, offset, from, follow_slowly(from, klass, offset, target)};
-    }
-    return recent.to;
-  }
-
-  // The numbers show readers where along a path the objects multiply.
-  void count_object(uint32_t node, bool is_by_run) {
-    if ((node & cut) == 0) {
-      uint32_t& count = is_by_run ? _nodes[node].objects_by_run : _nodes[node].objects;
-      count += count != UINT32_MAX;
-    }
-  }
-
-  // The path to an object of this class.
-  void describe(uint32_t node, const Klass* klass, const Description& out) const;
+  Links& links() const { return _links; }
+  const Blocks<Node>& nodes() const { return _nodes; }
+  const Blocks<Move>& moves() const { return _moves; }
+  const Blocks<Tally>& tallies() const { return _tallies; }
+  bool is_cut(uint32_t node) const { return _nodes[node].link == Links::cut_link; }
+  size_t record_count() const { return (size_t)_nodes.length() + _moves.length() + _tallies.length(); }
 };
 
 } // namespace heapsampler

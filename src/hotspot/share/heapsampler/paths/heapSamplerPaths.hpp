@@ -4,16 +4,18 @@
 #ifndef SHARE_HEAPSAMPLER_PATHS_HEAPSAMPLERPATHS_HPP
 #define SHARE_HEAPSAMPLER_PATHS_HEAPSAMPLERPATHS_HPP
 
+#include "heapsampler/paths/heapSamplerPathTree.hpp"
+#include "heapsampler/paths/heapSamplerSubjects.hpp"
 #include "heapsampler/utilities/heapSamplerFacts.hpp"
 #include "heapsampler/utilities/heapSamplerStrings.hpp"
 #include "oops/oopsHierarchy.hpp"
 
 namespace heapsampler {
 
+class Marks;
+
 // What holds each of some objects: a path from a root, as text.
 class Paths : public StackObj {
-  friend class PathSearch;
-
 public:
   // Equal texts are the same pointer.
   struct Path {
@@ -22,7 +24,7 @@ public:
   };
 
   // The objects that the caller asks about, by index.
-  class Subjects {
+  class Objects {
   public:
     virtual uint32_t count() const = 0;
     virtual bool needs_path(uint32_t index) const = 0;
@@ -36,13 +38,16 @@ private:
   uint32_t _count;
   Path* _paths;
 
+  const char* keep(const Buffer& text);
+  uint32_t spell_out(const Subjects& subjects, const PathTree& tree, const Marks& marks);
+
 public:
   Paths();
   ~Paths();
 
   // The pause began at `start_nanos`, and may last for `limit_nanos`. The facts say how complete the result is.
   // False if there is no memory even to say which paths are missing.
-  bool search(const Subjects& subjects, jlong start_nanos, jlong limit_nanos, Facts& facts);
+  bool search(const Objects& objects, jlong start_nanos, jlong limit_nanos, Facts& facts);
 
   Path of(uint32_t index) const { return _paths[index]; }
 };

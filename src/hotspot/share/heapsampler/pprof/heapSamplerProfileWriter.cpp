@@ -11,27 +11,20 @@ namespace heapsampler {
 // So much is encoded before it is compressed.
 static const size_t piece_size = 256 * K;
 
-ProfileWriter::ProfileWriter(const ProfileLayout& layout, const Names& names, Names::Counts counts, ProfileOutput output) :
+ProfileWriter::ProfileWriter(const ProfileLayout& layout, ProfileOutput output) :
   _layout(layout),
-  _names(names),
-  _counts(counts),
   _gzip(output.bytes),
   _is_cancelled(output.is_cancelled),
   _lacks_comments(false),
   _memory(Memory::transient),
   _strings(_memory),
-  _locations(names, counts, _memory, _strings, _profile),
-  _string_of_class(_memory.allocate_zeroed<uint32_t>(counts.classes)) {
+  _locations(_memory, _strings, _profile) {
   assert_holds_up_no_safepoint();
   assert(layout.label_count <= most_labels && layout.default_sample_type < layout.sample_type_count, "not a layout");
   for (uint i = 0; i < layout.label_count; i++) {
     const ProfileLayout::Field& label = layout.labels[i];
     _labels[i] = {_strings.id(label.name), label.unit == nullptr ? 0 : _strings.id(label.unit)};
   }
-}
-
-ProfileWriter::~ProfileWriter() {
-  _memory.free(_string_of_class, _counts.classes * sizeof(uint32_t));
 }
 
 void ProfileWriter::write_value_type(int field, ProfileLayout::Field type) {
@@ -65,9 +58,9 @@ void ProfileWriter::add_comments(const Facts& facts) {
   });
 }
 
-void ProfileWriter::begin_row(const uint32_t* frames, uint depth, const int64_t* values) {
+void ProfileWriter::begin_row(const uint32_t* locations, uint depth, const int64_t* values) {
   for (uint i = depth; i > 0; i--) {
-    _part.varint(_locations.location(frames[i - 1]));
+    _part.varint(locations[i - 1]);
   }
   _row.take(sample_location_id, _part);
   for (uint i = 0; i < _layout.sample_type_count; i++) {
@@ -84,36 +77,11 @@ void ProfileWriter::add_number(uint label, uint64_t value) {
   _row.take(sample_label, _part);
 }
 
-void ProfileWriter::add_string_label(uint label, uint32_t string) {
+void ProfileWriter::add_string(uint label, uint32_t string) {
   assert(label < _layout.label_count && _layout.labels[label].unit == nullptr, "not a label with a text");
   _part.number(label_key, _labels[label].key);
   _part.number(label_str, string);
   _row.take(sample_label, _part);
-}
-
-void ProfileWriter::add_class(uint label, uint32_t klass) {
-  if (_string_of_class[klass] == 0) {
-    if (klass == Names::other) {
-      _strings.draft().append("[other]");
-    } else {
-      Text::append_class(_strings.draft(), _names.string(_names.class_signature(klass)));
-    }
-    _string_of_class[klass] = _strings.take_draft();
-  }
-  add_string_label(label, _string_of_class[klass]);
-}
-
-void ProfileWriter::add_thread(uint name_label, uint id_label, uint32_t thread) {
-  if (thread == Names::other) {
-    return add_text(name_label, "[other]");
-  }
-  const Names::ThreadName& named = _names.thread(thread);
-  Text::append_utf8(_strings.draft(), _names.string(named.name));
-  // pprof cannot tell an empty text from none.
-  if (_strings.draft().length() > 0) {
-    add_string_label(name_label, _strings.take_draft());
-  }
-  add_number(id_label, named.id);
 }
 
 void ProfileWriter::end_row() {
@@ -136,9 +104,6 @@ bool ProfileWriter::finish() {
   if (!wants_more()) {
     return false;
   }
-  Facts packages;
-  _locations.describe_folder_packages(packages);
-  add_comments(packages);
   for (uint32_t id = 0; id < _strings.count(); id++) {
     compress_full_piece();
     _profile.bytes(profile_string_table, _strings[id], strlen(_strings[id]));

@@ -6,6 +6,7 @@
 
 #include "heapsampler/pprof/heapSamplerGzip.hpp"
 #include "heapsampler/pprof/heapSamplerProfileLocations.hpp"
+#include "heapsampler/utilities/heapSamplerFacts.hpp"
 
 namespace heapsampler {
 
@@ -41,8 +42,6 @@ class ProfileWriter : public StackObj {
   static const uint most_labels = 16;
 
   const ProfileLayout& _layout;
-  const Names& _names;
-  const Names::Counts _counts;
   Gzip _gzip;
   const volatile bool* const _is_cancelled;
   bool _lacks_comments;
@@ -54,29 +53,29 @@ class ProfileWriter : public StackObj {
   Memory _memory;
   ProfileStrings _strings;
   ProfileLocations _locations;
-  uint32_t* const _string_of_class; // by the ids in Names, and 0 until first used
   LabelStrings _labels[most_labels];
 
   void write_value_type(int field, ProfileLayout::Field type);
-  void add_string_label(uint label, uint32_t string);
   void compress_full_piece();
 
 public:
-  // Rows may use the ids that `counts` covers. Gzip::prepare() must have succeeded.
-  ProfileWriter(const ProfileLayout& layout, const Names& names, Names::Counts counts, ProfileOutput output);
-  ~ProfileWriter();
+  // Gzip::prepare() must have succeeded.
+  ProfileWriter(const ProfileLayout& layout, ProfileOutput output);
+
+  // A lack of memory in any of these fails the profile.
+  Memory& memory() { return _memory; }
+  ProfileStrings& strings() { return _strings; }
+  ProfileLocations& locations() { return _locations; }
 
   // False if there is no memory, and then nothing else may be called.
   bool begin(uint64_t period, jlong epoch_nanos, jlong duration_nanos);
   void add_comments(const Facts& facts);
 
-  // A row is begin_row(), any labels, and end_row(). The frames come outermost first, and there is a value for each sample type.
-  void begin_row(const uint32_t* frames, uint depth, const int64_t* values);
+  // A row is begin_row(), any labels, and end_row(). The locations come outermost first, and there is a value for each sample type.
+  void begin_row(const uint32_t* locations, uint depth, const int64_t* values);
   void add_number(uint label, uint64_t value);
-  void add_text(uint label, const char* utf8) { add_string_label(label, _strings.id(utf8)); }
-  // These take the ids of Names.
-  void add_class(uint label, uint32_t klass);
-  void add_thread(uint name_label, uint id_label, uint32_t thread);
+  void add_string(uint label, uint32_t string);
+  void add_text(uint label, const char* utf8) { add_string(label, _strings.id(utf8)); }
   void end_row();
 
   // False once further rows would be in vain.

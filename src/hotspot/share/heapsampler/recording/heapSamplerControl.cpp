@@ -29,8 +29,12 @@ void Control::begin_sampling(Recording& recording) {
   assert_locked();
   recording.begin_sampling();
   recording.set_state(State::running);
-  log_info(heapsampler)("Started recording \"%s\" with a sample per " UINT64_FORMAT " bytes",
-                        recording.settings().name, recording.settings().rate);
+  if (recording.kind() == Kind::census) {
+    log_info(heapsampler)("Started recording \"%s\"", recording.settings().name);
+  } else {
+    log_info(heapsampler)("Started recording \"%s\" with a sample per " UINT64_FORMAT " bytes",
+                          recording.settings().name, recording.settings().rate);
+  }
 }
 
 void Control::end_sampling(Recording& recording) {
@@ -53,30 +57,52 @@ void Control::close_locked(Recording& recording) {
   }
 }
 
-void Control::start(const Settings& settings, Factory create, Error& error) {
-  MutexLocker ml(_lock);
-  Recording* recording;
+void Control::check_start(const Settings* all, uint count, Error& error) {
+  uint open = 0;
+  Registry::for_each([&](Recording& other) { open += other.is_open(); });
+  uint wanted = open;
+  for (const Settings* settings = all; settings < all + count; settings++) {
+    const Registry::Pinned previous(settings->agent, settings->name);
+    if (previous.exists() && settings->agent == nullptr && previous->state() != State::stopped) {
+      error.set(Error::state, "Recording \"%s\" is already running. Stop it first, or choose another name.", settings->name);
+    }
+    wanted += !previous.exists();
+  }
+  if (wanted > max_recordings) {
+    error.set(Error::state, "There are already %u recordings, %s the limit. Close one first.", open,
+              open == max_recordings ? "which is" : "and these would pass");
+  }
+}
+
+void Control::open(Recording& recording) {
   {
-    const Registry::Pinned previous(settings.agent, settings.name);
-    uint open = 0;
-    Registry::for_each([&](Recording& other) { open += other.is_open(); });
-    if (previous.exists() && settings.agent == nullptr && previous->state() != State::stopped) {
-      return error.set(Error::state, "Recording \"%s\" is already running. Stop it first, or choose another name.", settings.name);
-    }
-    if (!previous.exists() && open == max_recordings) {
-      return error.set(Error::state, "There are already %u recordings, which is the limit. Close one first.", open);
-    }
-    if ((recording = create(settings, error)) == nullptr) {
-      return;
-    }
+    const Registry::Pinned previous(recording.settings().agent, recording.settings().name);
     if (previous.exists()) {
       close_locked(*previous);
     }
   }
-  if (settings.delay_nanos > 0) {
-    recording->set_state(State::delayed);
+  if (recording.settings().delay_nanos > 0) {
+    recording.set_state(State::delayed);
   } else {
-    begin_sampling(*recording);
+    begin_sampling(recording);
+  }
+}
+
+void Control::start(const Settings* settings, uint count, Factory create, Error& error) {
+  assert(count <= kind_count, "too many");
+  MutexLocker ml(_lock);
+  check_start(settings, count, error);
+  Recording* recordings[kind_count];
+  uint created = 0;
+  while (created < count && !error.is_set() && (recordings[created] = create(settings[created], error)) != nullptr) {
+    created++;
+  }
+  for (uint i = 0; i < created; i++) {
+    if (created == count) {
+      open(*recordings[i]);
+    } else {
+      Registry::unpin(recordings[i]);
+    }
   }
 }
 

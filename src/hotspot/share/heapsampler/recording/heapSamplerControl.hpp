@@ -21,6 +21,8 @@ class Control : AllStatic {
   static void begin_sampling(Recording& recording);
   static void end_sampling(Recording& recording);
   static void close_locked(Recording& recording);
+  static void check_start(const Settings* settings, uint count, Error& error);
+  static void open(Recording& recording);
 
 public:
   // Gives a new recording with the pin that Registry::add() leaves, or else sets the error.
@@ -29,8 +31,8 @@ public:
   static void initialize();
   static void assert_locked() NOT_DEBUG_RETURN;
 
-  // Replaces a stopped recording of the same name, or any recording of the same agent.
-  static void start(const Settings& settings, Factory create, Error& error);
+  // Starts all of up to kind_count recordings, or none. Each replaces a stopped one of the same name, or any of the same agent.
+  static void start(const Settings* settings, uint count, Factory create, Error& error);
 
   // These do nothing to a recording that is past the step.
   static void end_delay(Recording& recording);

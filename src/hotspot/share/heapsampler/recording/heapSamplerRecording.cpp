@@ -2,13 +2,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include "heapsampler/recording/heapSamplerRecording.hpp"
+#include "heapsampler/utilities/heapSamplerClock.hpp"
 #include "heapsampler/utilities/heapSamplerLocks.hpp"
 #include "runtime/os.hpp"
 
 namespace heapsampler {
 
-Recording::Recording(Kind kind, const Settings& settings) :
-  _kind(kind),
+Recording::Recording(const Settings& settings) :
   _id(Hash::of(Hash::of(os::javaTimeNanos(), os::javaTimeMillis()), p2i(this) + os::current_process_id())),
   _created_nanos(os::javaTimeNanos()),
   _settings(settings),
@@ -56,11 +56,8 @@ bool Recording::is_yet_to_start() const {
 Recording::Moment Recording::moment_locked() const {
   _lock.assert_held();
   const jlong now = os::javaTimeNanos();
-  jlong seconds;
-  jlong nanos;
-  os::javaTimeSystemUTC(seconds, nanos);
   const bool is_sampling = _has_started && _state < State::stopped;
-  return {_state, _start_millis, seconds * NANOSECS_PER_SEC + nanos, _start_nanos, is_sampling ? now : _stop_nanos, now};
+  return {_state, _start_millis, Clock::epoch_nanos(), _start_nanos, is_sampling ? now : _stop_nanos, now};
 }
 
 Recording::Moment Recording::moment() {
@@ -70,6 +67,7 @@ Recording::Moment Recording::moment() {
 
 void Recording::describe_moment(const Moment& moment, Facts& facts) const {
   facts.add("recording_name", "%s", _settings.name);
+  facts.add("event", "%s", name_of(kind()));
   facts.add("recording_id", "%016" PRIx64, _id);
   facts.add_time("recording_start", moment.start_millis);
   facts.add("state", "%s", moment.state == State::running ? "running" : moment.state == State::delayed ? "delayed" : "stopped");

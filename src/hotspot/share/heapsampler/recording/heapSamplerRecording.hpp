@@ -23,7 +23,6 @@ class Recording : public EssentialObj, public Registry::Entry {
   friend class Registry;
 
 public:
-  enum class Kind { heap };
   enum class State { unopened, delayed, running, stopped, closed };
 
   // A recording's state and times at one moment.
@@ -45,7 +44,6 @@ public:
   };
 
 private:
-  const Kind _kind;
   const uint64_t _id;
   const jlong _created_nanos;
   const Settings _settings;
@@ -68,7 +66,7 @@ private:
   virtual void end_sampling() = 0;
 
 protected:
-  Recording(Kind kind, const Settings& settings);
+  explicit Recording(const Settings& settings);
   virtual ~Recording();
 
   FairLock& lock() { return _lock; }
@@ -81,7 +79,7 @@ protected:
   void describe_moment(const Moment& moment, Facts& facts) const;
 
 public:
-  Kind kind() const { return _kind; }
+  Kind kind() const { return _settings.kind; }
   uint64_t id() const { return _id; }
   jlong created_nanos() const { return _created_nanos; }
   const Settings& settings() const { return _settings; }

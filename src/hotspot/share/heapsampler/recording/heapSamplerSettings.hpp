@@ -11,6 +11,16 @@ class JvmtiEnv;
 
 namespace heapsampler {
 
+// What a recording measures.
+enum class Kind { heap, census };
+const int kind_count = 2;
+
+// As in the option event.
+inline const char* name_of(Kind kind) {
+  const char* const names[kind_count] = {"heap", "census"};
+  return names[(int)kind];
+}
+
 // How one profile is made.
 struct DumpSettings {
   bool paths;
@@ -23,6 +33,7 @@ struct Settings {
   static constexpr const char* agent_name_prefix = "jvmti-";
 
   // What to sample.
+  Kind kind;
   uint64_t rate;
   uint64_t only_thread;
   uint64_t depth;

@@ -5,47 +5,25 @@
 #include "classfile/symbolTable.hpp"
 #include "classfile/systemDictionary.hpp"
 #include "heapsampler/stack/heapSamplerOrigins.hpp"
+#include "heapsampler/utilities/heapSamplerJdkField.hpp"
 #include "heapsampler/utilities/heapSamplerLocks.hpp"
+#include "heapsampler/utilities/heapSamplerText.hpp"
 #include "memory/resourceArea.hpp"
-#include "oops/fieldStreams.inline.hpp"
 #include "oops/instanceKlass.inline.hpp"
 #include "oops/oop.inline.hpp"
 #include "runtime/handles.inline.hpp"
 #include "runtime/javaThread.hpp"
-#include "runtime/signature.hpp"
 
 namespace heapsampler {
 
 const char* volatile Origins::_main_class = nullptr;
 
-// A reference field of one of the JDK's classes. Finding it is slow, so that is done once.
-class JdkField {
-  const char* const _name;
-  volatile int _offset; // 0 until it is found
-
-public:
-  constexpr explicit JdkField(const char* name) : _name(name), _offset(0) {}
-
-  // Null also if the class has no such field. For a static field, `object` is the class's mirror.
-  oop read(oop object, const InstanceKlass* declarer) {
-    if (object != nullptr && Atomic::load(&_offset) == 0) {
-      for (JavaFieldStream field(declarer); !field.done(); field.next()) {
-        if (field.name()->equals(_name) && is_reference_type(Signature::basic_type(field.signature()))) {
-          Atomic::store(&_offset, field.offset());
-        }
-      }
-    }
-    const int offset = Atomic::load(&_offset);
-    return object == nullptr || offset == 0 ? (oop)nullptr : object->obj_field(offset);
-  }
-};
-
-static JdkField code_source_field("codesource");
-static JdkField location_field("locationNoFragString");
-static JdkField main_class_field("appClass");
+static JdkField code_source_field("codesource", JVM_SIGNATURE_CLASS);
+static JdkField location_field("locationNoFragString", JVM_SIGNATURE_CLASS);
+static JdkField main_class_field("appClass", JVM_SIGNATURE_CLASS);
 
 bool Origins::is_from_folder(const InstanceKlass* klass) {
-  assert_java_thread_in_vm();
+  assert_objects_stay_put();
   const oop source = code_source_field.read(klass->protection_domain(), vmClasses::ProtectionDomain_klass());
   const oop location = location_field.read(source, vmClasses::CodeSource_klass());
   if (location == nullptr) {
@@ -64,7 +42,7 @@ bool Origins::is_from_folder(const InstanceKlass* klass) {
 }
 
 void Origins::look_for_main_class() {
-  assert_java_thread_in_vm();
+  assert_objects_stay_put();
   if (main_class() != nullptr) {
     return;
   }
@@ -78,6 +56,31 @@ void Origins::look_for_main_class() {
     if (!Atomic::replace_if_null(&_main_class, signature)) {
       os::free((void*)signature);
     }
+  }
+}
+
+// A package's first parts say whose it is, and few of them differ.
+void Origins::Clues::add_folder_class(const char* name) {
+  const int most_parts = 4;
+  const uint32_t most_packages = 100;
+  size_t length = 0;
+  int parts = 0;
+  for (const char* dot = name; parts < most_parts && (dot = strchr(dot, '.')) != nullptr; dot++, parts++) {
+    length = dot - name;
+  }
+  if (_folder_packages.count() < most_packages) {
+    _folder_packages.intern(name, length);
+  }
+}
+
+void Origins::Clues::describe(Facts& facts) const {
+  if (main_class() != nullptr) {
+    Buffer name;
+    Text::append_class(name, main_class());
+    facts.add("main_class", "%s", name.text());
+  }
+  for (uint32_t id = 0; id < _folder_packages.count(); id++) {
+    facts.add("folder_package", "%s", *_folder_packages[id] == '\0' ? "[unnamed package]" : _folder_packages[id]);
   }
 }
 

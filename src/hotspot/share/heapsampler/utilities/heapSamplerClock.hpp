@@ -23,6 +23,14 @@ public:
 #endif
 
 public:
+  // The time of day.
+  static jlong epoch_nanos() {
+    jlong seconds;
+    jlong nanos;
+    os::javaTimeSystemUTC(seconds, nanos);
+    return seconds * NANOSECS_PER_SEC + nanos;
+  }
+
   jlong now() const {
 #ifdef LINUX
     if (_is_coarse) {

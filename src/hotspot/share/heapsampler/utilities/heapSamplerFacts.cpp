@@ -21,4 +21,15 @@ void Facts::add_time(const char* key, jlong millis) {
   add(key, "%s", time.text());
 }
 
+const char* Facts::value_of(const char* key) const {
+  const size_t length = strlen(key);
+  const char* value = nullptr;
+  for_each([&](const char* fact) {
+    if (strncmp(fact, key, length) == 0 && fact[length] == ':') {
+      value = fact + length + strlen(": ");
+    }
+  });
+  return value;
+}
+
 } // namespace heapsampler

@@ -17,6 +17,9 @@ public:
   void add_number(const char* key, uint64_t value) { add(key, UINT64_FORMAT, value); }
   void add_time(const char* key, jlong millis);
 
+  // Null if there is none with this key.
+  const char* value_of(const char* key) const;
+
   bool has_failed() const { return _facts.has_failed(); }
 
   template <typename F>

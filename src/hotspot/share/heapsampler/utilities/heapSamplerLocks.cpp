@@ -3,6 +3,7 @@
 
 #include "heapsampler/utilities/heapSamplerLocks.hpp"
 #include "runtime/javaThread.inline.hpp"
+#include "runtime/safepoint.hpp"
 
 namespace heapsampler {
 
@@ -10,6 +11,14 @@ namespace heapsampler {
 
 void assert_java_thread_in_vm() {
   assert(JavaThread::current()->thread_state() == _thread_in_vm, "must hold up safepoints");
+}
+
+void assert_objects_stay_put() {
+  if (Thread::current()->is_VM_thread()) {
+    assert_at_safepoint();
+  } else {
+    assert_java_thread_in_vm();
+  }
 }
 
 void assert_holds_up_no_safepoint() {

@@ -38,6 +38,9 @@ public:
 // For code that reads objects, classes or the thread's own stack, which a safepoint could change.
 void assert_java_thread_in_vm();
 
+// The same, for code that the VM thread may also run in a pause.
+void assert_objects_stay_put();
+
 // For code that waits for a disk, or whose time grows with the size of a recording.
 void assert_holds_up_no_safepoint();
 
@@ -47,6 +50,7 @@ void assert_holds_no_nosafepoint_lock();
 #else
 
 inline void assert_java_thread_in_vm() {}
+inline void assert_objects_stay_put() {}
 inline void assert_holds_up_no_safepoint() {}
 inline void assert_holds_no_nosafepoint_lock() {}
 

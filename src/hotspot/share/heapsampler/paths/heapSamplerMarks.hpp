@@ -1,0 +1,64 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SHARE_HEAPSAMPLER_PATHS_HEAPSAMPLERMARKS_HPP
+#define SHARE_HEAPSAMPLER_PATHS_HEAPSAMPLERMARKS_HPP
+
+#include "heapsampler/utilities/heapSamplerJavaHeap.hpp"
+#include "heapsampler/utilities/heapSamplerMemory.hpp"
+#include "oops/oopsHierarchy.hpp"
+#include "runtime/prefetch.inline.hpp"
+
+namespace heapsampler {
+
+// A bit for each place where an object can begin, which is set once the search has reached it. The bits take 1/64 of
+// the heap, and are allocated only for the fragments of it that have objects.
+//
+// Objects are given by their word: their distance in words from the start of the heap.
+// Setting a bit is not atomic. Threads may mark at the same time if they keep to different stripes.
+class Marks : public StackObj {
+  static const int fragment_shift = 19; // 4 MiB of heap
+  static const size_t fragment_length = ((size_t)1 << fragment_shift) / BitsPerWord;
+
+  Memory& _memory;
+  const JavaHeap::Range _heap;
+  const size_t _fragment_count;
+  uintptr_t* volatile* const _fragments;
+
+  uintptr_t* fragment_of(size_t word) const { return Atomic::load_acquire(&_fragments[word >> fragment_shift]); }
+  static size_t index_of(size_t word) { return word / BitsPerWord % fragment_length; }
+  static uintptr_t bit_of(size_t word) { return (uintptr_t)1 << word % BitsPerWord; }
+  uintptr_t* add_fragment(size_t word);
+
+public:
+  explicit Marks(Memory& memory);
+  ~Marks();
+
+  size_t word_of(oop object) const { return (cast_from_oop<uintptr_t>(object) - _heap.start) / HeapWordSize; }
+  void* address_of(size_t word) const { return (void*)(_heap.start + word * HeapWordSize); }
+
+  // The bits of a stripe fill two cache lines, which processors often fetch together.
+  static size_t stripe_of(size_t word) { return word / (2 * 64 * BitsPerByte); }
+
+  void prefetch(size_t word) const { Prefetch::write(fragment_of(word), (intx)(index_of(word) * sizeof(uintptr_t))); }
+
+  bool is_marked(size_t word) const {
+    const uintptr_t* const fragment = fragment_of(word);
+    return fragment != nullptr && (fragment[index_of(word)] & bit_of(word)) != 0;
+  }
+
+  // False if it was marked already, or there is no memory.
+  bool mark(size_t word) {
+    uintptr_t* fragment = fragment_of(word);
+    if (fragment == nullptr && (fragment = add_fragment(word)) == nullptr) {
+      return false;
+    }
+    const uintptr_t before = fragment[index_of(word)];
+    fragment[index_of(word)] = before | bit_of(word);
+    return (before & bit_of(word)) == 0;
+  }
+};
+
+} // namespace heapsampler
+
+#endif // SHARE_HEAPSAMPLER_PATHS_HEAPSAMPLERMARKS_HPP
