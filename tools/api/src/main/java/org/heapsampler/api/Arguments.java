@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.api;
 
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -39,6 +40,16 @@ final class Arguments {
     }
     Map<String, String> copy = new LinkedHashMap<>(values);
     copy.put(name, value);
+    return new Arguments(copy);
+  }
+
+  Arguments with(String key, Duration time) {
+    return with(key, time.toMillis() + "ms");
+  }
+
+  Arguments without(String key) {
+    Map<String, String> copy = new LinkedHashMap<>(values);
+    copy.remove(key);
     return new Arguments(copy);
   }
 

@@ -11,6 +11,8 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
@@ -21,7 +23,7 @@ final class AttachListener {
   /** As long as the Attach API waits. */
   private static final Duration ANSWER_TIME = Duration.ofSeconds(10);
 
-  private static final Duration POLL = Duration.ofMillis(20);
+  private static final Duration POLL = Duration.ofMillis(2);
 
   private final long pid;
 
@@ -42,12 +44,16 @@ final class AttachListener {
             "has a /tmp of its own, which Linux hides from this user because the process has other"
                 + " capabilities or another group. Run as root with CAP_SYS_PTRACE.");
       }
-      // Java 17's Attach API looks into another /tmp only if the JVM has another pid there too.
-      if (process.tmp().isPrivateAndOpen() && process.ownPid().equals(Long.toString(pid))) {
-        wakeInPrivateTmp(process);
-      } else {
-        VirtualMachine.attach(Long.toString(pid)).detach();
+      Path socket = process.tmp().socket();
+      if (!Files.exists(socket)) {
+        // Java 17's Attach API looks into another /tmp only if the JVM has another pid there too.
+        if (process.tmp().isPrivateAndOpen() && process.ownPid().equals(Long.toString(pid))) {
+          askToListen(process.tmp().request(), socket);
+        } else {
+          askThroughAttachApi(socket);
+        }
       }
+      requireOwnSocket(process, socket);
     } catch (AttachNotSupportedException | IOException e) {
       throw new LinuxProcess(pid)
           .unreachable(
@@ -64,11 +70,34 @@ final class AttachListener {
     return process.catchesSigquit() || Files.exists(process.tmp().socket());
   }
 
-  private void wakeInPrivateTmp(LinuxProcess process) throws IOException {
-    Path socket = process.tmp().socket();
-    if (!Files.exists(socket)) {
-      askToListen(process.tmp().request(), socket);
+  /**
+   * The Attach API sleeps for 100 ms before it looks for the socket, and looks at once when it is
+   * interrupted. So it runs on a thread of its own, while this one watches for the socket.
+   */
+  private void askThroughAttachApi(Path socket) throws AttachNotSupportedException {
+    CompletableFuture<Optional<Exception>> failure = new CompletableFuture<>();
+    Thread asker = new Thread(() -> failure.complete(attachAndDetach()), "heapsampler-attach");
+    asker.setUncaughtExceptionHandler((thread, error) -> failure.completeExceptionally(error));
+    asker.start();
+    if (await(ANSWER_TIME, () -> failure.isDone() || Files.exists(socket))) {
+      asker.interrupt();
     }
+    Optional<Exception> cause = failure.join();
+    if (cause.isPresent()) {
+      throw new AttachNotSupportedException(cause.get().getMessage());
+    }
+  }
+
+  private Optional<Exception> attachAndDetach() {
+    try {
+      VirtualMachine.attach(Long.toString(pid)).detach();
+      return Optional.empty();
+    } catch (AttachNotSupportedException | IOException e) {
+      return Optional.of(e);
+    }
+  }
+
+  private static void requireOwnSocket(LinuxProcess process, Path socket) throws IOException {
     int owner = (Integer) Files.getAttribute(socket, "unix:uid", NOFOLLOW_LINKS);
     if (!Integer.toUnsignedString(owner).equals(process.effectiveUid())) {
       throw process.unreachable("cannot be attached to: another user owns " + socket + ".");

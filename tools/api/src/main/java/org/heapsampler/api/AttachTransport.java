@@ -51,13 +51,18 @@ final class AttachTransport implements CommandTransport {
     if (thrown.find()) {
       String message = output.substring(thrown.end()).strip();
       throw message.startsWith("Unknown diagnostic command")
-          ? HeapSamplerException.noSampler(new LinuxProcess(pid).describe())
+          ? HeapSamplerException.noCommand(describeJvm(), verb)
           : HeapSamplerException.refusal(thrown.group(1), message);
     }
     if (!reply.startsWith("0\n")) {
       throw new LinuxProcess(pid).hungUp("did not carry out the command. " + output.strip());
     }
     return output;
+  }
+
+  @Override
+  public String describeJvm() {
+    return new LinuxProcess(pid).describe();
   }
 
   private String exchange(String command) {

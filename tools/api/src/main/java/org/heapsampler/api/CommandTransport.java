@@ -12,4 +12,7 @@ sealed interface CommandTransport permits MBeanTransport, AttachTransport {
    * @throws HeapSamplerException if the command did not arrive or the VM refused it
    */
   String execute(String verb, List<String> arguments);
+
+  /** Names the JVM at the start of a message. */
+  String describeJvm();
 }

@@ -12,7 +12,10 @@ public final class DumpOptions {
     this.arguments = arguments;
   }
 
-  /** Returns the JVM's defaults: a whole-heap collection first, and no paths. */
+  /**
+   * Returns the JVM's defaults. For a heap recording they are a whole-heap collection first, and no
+   * paths. A census recording needs no collection, and refuses {@link #paths}.
+   */
   public static DumpOptions defaults() {
     return new DumpOptions(Arguments.NONE);
   }
@@ -29,7 +32,7 @@ public final class DumpOptions {
 
   /** Sets the longest pause for the search for paths. */
   public DumpOptions pathsLimit(Duration limit) {
-    return new DumpOptions(arguments.with("pathslimit", limit.toMillis() + "ms"));
+    return new DumpOptions(arguments.with("pathslimit", limit));
   }
 
   Arguments arguments() {

@@ -3,10 +3,12 @@
 package org.heapsampler.api;
 
 import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.concurrent.ThreadLocalRandom;
 import javax.management.MBeanServer;
 import javax.management.MBeanServerConnection;
+import org.heapsampler.api.HeapSamplerException.Reason;
 
 /**
  * The heap sampler of one JVM: this one, another on this machine, or one reached through JMX.
@@ -66,7 +68,17 @@ public final class HeapSampler {
    */
   public Recording start(RecordingOptions options) {
     String name = options.arguments().get("name").orElseGet(HeapSampler::unusedName);
-    execute("start", options.name(name).arguments());
+    if (options.arguments().get(Event.KEY).orElse("").contains("+")) {
+      throw new HeapSamplerException(
+          Reason.BAD_ARGUMENT, "A recording has one event. Start one recording for each.");
+    }
+    try {
+      execute("start", options.name(name).arguments());
+    } catch (HeapSamplerException e) {
+      throw String.valueOf(e.getMessage()).startsWith("Unknown option \"event\"")
+          ? HeapSamplerException.tooOld(transport.describeJvm(), "the option event")
+          : e;
+    }
     return new Recording(this, name);
   }
 
@@ -78,6 +90,32 @@ public final class HeapSampler {
     return new Recording(this, name);
   }
 
+  /**
+   * Counts what is in the heap now, by what holds it. The JVM pauses until the count is complete.
+   * It needs no recording and no collection.
+   */
+  public Profile census() {
+    return census(CensusOptions.defaults());
+  }
+
+  /** Takes a {@linkplain #census() census} and returns it as Java objects. */
+  public Profile census(CensusOptions options) {
+    return censusCommand(options).toProfile();
+  }
+
+  /**
+   * Takes a {@linkplain #census() census} and returns it as the content of a {@code .pb.gz} file.
+   * An {@linkplain #attach attached} JVM uses neither its heap nor its disk for that.
+   */
+  public byte[] dumpCensus(CensusOptions options) {
+    return censusCommand(options).toBytes();
+  }
+
+  /** Has the JVM write a {@linkplain #census() census} to a file on its own disk. */
+  public void dumpCensus(CensusOptions options, Path file) {
+    censusCommand(options).toFile(file);
+  }
+
   /** Returns the sampler's use of memory, and all its recordings. */
   public SamplerStatus status() {
     return SamplerStatus.parse(execute("status", Arguments.NONE));
@@ -85,6 +123,10 @@ public final class HeapSampler {
 
   String execute(String verb, Arguments arguments) {
     return transport.execute(verb, arguments.toList());
+  }
+
+  private WritingCommand censusCommand(CensusOptions options) {
+    return new WritingCommand(this, "census", options.arguments());
   }
 
   private static String unusedName() {

@@ -10,7 +10,7 @@ public final class HeapSamplerException extends RuntimeException {
 
   /** The kinds of failure that a caller may want to tell apart. */
   public enum Reason {
-    /** The JVM was built without the sampler. */
+    /** The JVM was built without the sampler, or with a release too old for the command. */
     NO_SAMPLER,
     /** There is no such process, or it has exited. */
     NO_PROCESS,
@@ -51,7 +51,20 @@ public final class HeapSamplerException extends RuntimeException {
     return new HeapSamplerException(reason, message);
   }
 
-  static HeapSamplerException noSampler(String jvm) {
+  /** Each JVM is first asked for its status, so one that lacks another command has a sampler. */
+  static HeapSamplerException noCommand(String jvm, String verb) {
+    return verb.equals("status") ? noSampler(jvm) : tooOld(jvm, "HeapSampler." + verb);
+  }
+
+  static HeapSamplerException tooOld(String jvm, String feature) {
+    return new HeapSamplerException(
+        Reason.NO_SAMPLER,
+        "%s has an earlier release of the heap sampler, without %s. Run the program on a newer"
+                .formatted(jvm, feature)
+            + " heapsampler JDK.");
+  }
+
+  private static HeapSamplerException noSampler(String jvm) {
     return new HeapSamplerException(
         Reason.NO_SAMPLER,
         jvm

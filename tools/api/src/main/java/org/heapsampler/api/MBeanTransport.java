@@ -25,6 +25,11 @@ final class MBeanTransport implements CommandTransport {
   }
 
   @Override
+  public String describeJvm() {
+    return jvm;
+  }
+
+  @Override
   public String execute(String verb, List<String> arguments) {
     // The MBean's name for HeapSampler.start is heapsamplerStart.
     String operation =
@@ -47,7 +52,7 @@ final class MBeanTransport implements CommandTransport {
       // The server wraps what the VM threw: a checked exception in a plain RuntimeException.
       Throwable cause = e.getCause() == null ? e : e.getCause();
       if (cause instanceof NoSuchMethodException) {
-        throw HeapSamplerException.noSampler(jvm);
+        throw HeapSamplerException.noCommand(jvm, verb);
       }
       throw HeapSamplerException.refusal(
           cause.getClass().getName(), String.valueOf(cause.getMessage()));

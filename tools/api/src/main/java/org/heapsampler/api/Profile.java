@@ -116,7 +116,27 @@ public record Profile(
     }
   }
 
-  /** Returns the heap's sample types that it has: all eight from the JVM, four from Go. */
+  /**
+   * Returns the kind of profile, or nothing for a kind that a later release has added. A profile
+   * that states no kind is a heap profile.
+   */
+  public Optional<Event> event() {
+    return Event.withId(comment(Event.KEY).orElse(Event.HEAP.id()));
+  }
+
+  /** Returns whether this is a census, whose values are exact and whose stacks are paths. */
+  public boolean isCensus() {
+    return Event.CENSUS.isStatedIn(comments);
+  }
+
+  /** Returns whether the profile has this type. Where it has not, the type's values read as 0. */
+  public boolean has(SampleType type) {
+    return schema.indexOf(type.id()) >= 0;
+  }
+
+  /**
+   * Returns the known types that it has: eight in a heap profile, three in a census, four from Go.
+   */
   public List<SampleType> types() {
     return schema.names().stream()
         .flatMap(name -> SampleType.withId(name).stream())

@@ -2,22 +2,14 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.api;
 
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
 import java.nio.file.Path;
-import java.util.Base64;
 import org.heapsampler.api.HeapSamplerException.Reason;
-import org.heapsampler.options.FilePattern;
 
 /**
  * A recording in some JVM. It lives there until it is closed, even if this program ends. Safe for
  * use by several threads. Every method throws {@link HeapSamplerException} on failure.
  */
 public final class Recording implements AutoCloseable {
-  private static final String BEGIN = "-----BEGIN HEAP PROFILE-----";
-  private static final String END = "-----END HEAP PROFILE-----";
-
   private final HeapSampler sampler;
   private final String name;
   private volatile boolean closed;
@@ -39,36 +31,25 @@ public final class Recording implements AutoCloseable {
 
   /** Ends the taking of samples. Those taken stay readable, and their objects are followed on. */
   public void stop() {
-    execute("stop", Arguments.NONE);
+    execute("stop");
   }
 
-  /** Returns the profile as Java objects, after a whole-heap collection. */
+  /**
+   * Returns the profile as Java objects. A heap recording runs a whole-heap collection first, and a
+   * census recording takes a census.
+   */
   public Profile profile() {
     return profile(DumpOptions.defaults());
   }
 
   /** Returns the profile as Java objects. */
   public Profile profile(DumpOptions options) {
-    try {
-      return Profile.read(dump(options));
-    } catch (IOException e) {
-      throw new HeapSamplerException(
-          Reason.FAILED, "The JVM's profile cannot be read: " + e.getMessage(), e);
-    }
+    return dumpCommand(options).toProfile();
   }
 
   /** Returns the profile as the content of a {@code .pb.gz} file. No disk is used on the way. */
   public byte[] dump(DumpOptions options) {
-    String output = execute("dump", options.arguments().with("file", "-"));
-    int begin = output.indexOf(BEGIN);
-    int end = output.lastIndexOf(END);
-    if (begin < 0 || end < begin) {
-      throw new HeapSamplerException(
-          Reason.FAILED,
-          "The profile arrived incomplete: the JVM is exiting, or the profile is too large to"
-              + " send. `jcmd PID HeapSampler.dump file=...` writes one of any size.");
-    }
-    return decode(output, begin + BEGIN.length(), end);
+    return dumpCommand(options).toBytes();
   }
 
   /**
@@ -76,8 +57,7 @@ public final class Recording implements AutoCloseable {
    * JVM's disk.
    */
   public void dump(DumpOptions options, Path file) {
-    String literal = FilePattern.literal(file.toAbsolutePath().toString()).text();
-    execute("dump", options.arguments().with("file", literal));
+    dumpCommand(options).toFile(file);
   }
 
   /** Frees the recording. Harmless when it is already closed or its JVM has exited. */
@@ -88,7 +68,7 @@ public final class Recording implements AutoCloseable {
       return;
     }
     try {
-      execute("close", Arguments.NONE);
+      execute("close");
     } catch (HeapSamplerException e) {
       if (e.reason() != Reason.NO_PROCESS && sampler.status().recording(name).isPresent()) {
         throw e;
@@ -97,28 +77,23 @@ public final class Recording implements AutoCloseable {
     closed = true;
   }
 
-  /** Goes line by line, since this may be the profiled JVM, with no heap to spare for copies. */
-  private static byte[] decode(String text, int from, int to) {
-    long digits =
-        CharBuffer.wrap(text, from, to).chars().filter(c -> c != '\n' && c != '=').count();
-    ByteBuffer bytes = ByteBuffer.allocate((int) (digits * 3 / 4));
-    for (int start = from; start < to; ) {
-      int end = text.indexOf('\n', start);
-      bytes.put(Base64.getDecoder().decode(text.substring(start, end)));
-      start = end + 1;
-    }
-    return bytes.array();
-  }
-
   static HeapSamplerException unknown(String name) {
     return new HeapSamplerException(
         Reason.BAD_ARGUMENT, "There is no recording named \"" + name + "\".");
   }
 
-  private String execute(String verb, Arguments arguments) {
+  private WritingCommand dumpCommand(DumpOptions options) {
+    return new WritingCommand(sampler, "dump", named(options.arguments()));
+  }
+
+  private void execute(String verb) {
+    sampler.execute(verb, named(Arguments.NONE));
+  }
+
+  private Arguments named(Arguments arguments) {
     if (closed) {
       throw new HeapSamplerException(Reason.WRONG_STATE, "Recording \"" + name + "\" is closed.");
     }
-    return sampler.execute(verb, arguments.with("name", name));
+    return arguments.with("name", name);
   }
 }

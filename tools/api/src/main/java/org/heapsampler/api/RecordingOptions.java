@@ -25,6 +25,17 @@ public final class RecordingOptions {
     return with("name", name);
   }
 
+  /**
+   * Sets the kind of recording, which is {@link Event#HEAP} by default. The JVM refuses an option
+   * that does not apply to the kind.
+   */
+  public RecordingOptions event(Event event) {
+    // Release 0.1.0 records the heap too, but does not know the option.
+    return event == Event.HEAP
+        ? new RecordingOptions(arguments.without(Event.KEY))
+        : with(Event.KEY, event.id());
+  }
+
   /** Sets the mean number of bytes between samples; 0 takes every allocation. */
   public RecordingOptions rate(long bytes) {
     return rate(Long.toString(bytes));
@@ -52,7 +63,7 @@ public final class RecordingOptions {
 
   /** Makes the JVM stop the recording by itself after this long. */
   public RecordingOptions duration(Duration duration) {
-    return with("duration", duration.toMillis() + "ms");
+    return new RecordingOptions(arguments.with("duration", duration));
   }
 
   /** Sets any option of {@code HeapSampler.start}, such as {@code with("interval", "60s")}. */

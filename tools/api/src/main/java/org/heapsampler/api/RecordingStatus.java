@@ -4,6 +4,7 @@ package org.heapsampler.api;
 
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * One recording at one moment.
@@ -31,29 +32,39 @@ public record RecordingStatus(Map<String, String> properties) {
     return property("recording_id");
   }
 
+  /** Returns the kind of recording, or nothing for a kind that a later release has added. */
+  public Optional<Event> event() {
+    return Event.withId(properties.getOrDefault(Event.KEY, Event.HEAP.id()));
+  }
+
   /** Returns whether the recording takes samples. */
   public State state() {
     return State.valueOf(property("state").toUpperCase(Locale.ROOT));
   }
 
-  /** Returns the mean number of bytes between samples. */
+  /** Returns the mean number of bytes between samples; 0 for a census, which is exact. */
   public long rate() {
-    return Long.parseLong(property("rate"));
+    return samplingNumber("rate");
   }
 
   /** Returns the number of samples taken. */
   public long samples() {
-    return Long.parseLong(property("samples"));
+    return samplingNumber("samples");
   }
 
   /** Returns the number of samples whose object has not been collected. */
   public long liveSamples() {
-    return Long.parseLong(property("live_samples"));
+    return samplingNumber("live_samples");
   }
 
   /** Returns whether the recording has had to give up detail to stay within the memory limit. */
   public boolean memoryLimitReached() {
-    return Boolean.parseBoolean(property("memory_limit_reached"));
+    return Boolean.parseBoolean(properties.get("memory_limit_reached"));
+  }
+
+  /** A census takes no samples, so its status leaves these numbers out. */
+  private long samplingNumber(String key) {
+    return event().equals(Optional.of(Event.CENSUS)) ? 0 : Long.parseLong(property(key));
   }
 
   private String property(String key) {

@@ -18,8 +18,11 @@ import org.heapsampler.profile.ValueType;
  * <p>A row without an {@linkplain #ageMillis age} holds history: the allocated, survived and peak
  * values. A row with one holds objects that are not yet collected.
  *
+ * <p>In a census, a row counts the objects of one class under one path. It is exact, live and
+ * without an age, and its stack is the path with the class innermost.
+ *
  * <p>{@link #valueOf} and {@link #labels} reach all that the row has. The other methods read the
- * types and labels of a heap profile.
+ * types and labels of a heap profile or a census.
  */
 public final class Row {
   private final RowContext context;
@@ -106,7 +109,7 @@ public final class Row {
 
   /** Returns whether the row holds objects that are not yet collected, rather than history. */
   public boolean isLive() {
-    return sample.indexOfLabel("age") >= 0;
+    return context.isCensus || sample.indexOfLabel("age") >= 0;
   }
 
   /** Returns the objects' age, if they are not yet collected. */
@@ -132,6 +135,11 @@ public final class Row {
   /** Returns how many objects the search met at each element of the path, joined by spaces. */
   public Optional<String> pathObjects() {
     return text("path_objects");
+  }
+
+  /** Returns how many threads share the root of a census's row, if there are several. */
+  public OptionalLong rootThreads() {
+    return amount("root_threads");
   }
 
   /** Returns the values for a profile with this schema, which need not be the row's own. */

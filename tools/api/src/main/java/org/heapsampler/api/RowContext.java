@@ -12,6 +12,7 @@ final class RowContext {
   final Schema schema;
   final List<Frame> frames;
   final long rate;
+  final boolean isCensus;
 
   /** For each {@link SampleType}, its place in the schema or -1. */
   private final int[] columns;
@@ -19,6 +20,7 @@ final class RowContext {
   RowContext(Message message) {
     schema = message.header().schema();
     rate = message.header().period();
+    isCensus = Event.CENSUS.isStatedIn(message.header().comments());
     columns = SampleType.columnsIn(schema);
     frames =
         List.copyOf(

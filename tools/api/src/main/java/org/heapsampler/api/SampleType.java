@@ -3,6 +3,7 @@
 package org.heapsampler.api;
 
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -10,17 +11,21 @@ import org.heapsampler.profile.Schema;
 import org.heapsampler.profile.ValueType;
 
 /**
- * What a heap profile counts. Every value is already scaled to stand for the whole program. {@link
- * Profile#schema} lists these and any other types that a profile has.
+ * What a heap profile or a census counts. Every value is already scaled to stand for the whole
+ * program. No profile has them all: {@link Profile#types} lists those that it has, and {@link
+ * Profile#schema} also any others.
  */
 public enum SampleType {
   /** The number of objects allocated. */
   ALLOC_OBJECTS,
   /** The bytes allocated. */
   ALLOC_SPACE,
-  /** The number of objects that are not yet collected and have survived a collection. */
+  /** The number of objects behind {@link #INUSE_SPACE}. */
   INUSE_OBJECTS,
-  /** The bytes that are not yet collected and have survived a collection. */
+  /**
+   * The bytes that are not yet collected and have survived a collection. In a census, the bytes
+   * that are reachable.
+   */
   INUSE_SPACE,
   /** The part of {@link #INUSE_SPACE} that the last whole-heap collection found alive. */
   REACHABLE_SPACE,
@@ -29,7 +34,9 @@ public enum SampleType {
   /** The bytes that ever survived a collection, alive or not. */
   SURVIVED_SPACE,
   /** {@link #REACHABLE_SPACE} after the whole-heap collection that left its total highest. */
-  PEAK_SPACE;
+  PEAK_SPACE,
+  /** The bytes outside the heap that direct buffers own. Only a census has this type. */
+  NATIVE_SPACE;
 
   private final String id = name().toLowerCase(Locale.ROOT);
 
@@ -41,6 +48,11 @@ public enum SampleType {
   /** Returns whether values are bytes rather than numbers of objects. */
   public boolean countsBytes() {
     return this != ALLOC_OBJECTS && this != INUSE_OBJECTS;
+  }
+
+  /** Returns the types of a heap profile that the JVM wrote, in the order of the file. */
+  public static List<SampleType> ofHeapProfile() {
+    return List.copyOf(EnumSet.range(ALLOC_OBJECTS, PEAK_SPACE));
   }
 
   /** Returns the schema of a heap profile that has these types. */

@@ -94,7 +94,7 @@ class AgentProfileTest {
   void theWholeProfileAndTheReportAreServedToo() throws Exception {
     record("leak 500");
     Profile whole = service.getCollected("/heap.pb.gz").profile();
-    assertThat(whole.types()).containsExactly(SampleType.values());
+    assertThat(whole.types()).isEqualTo(SampleType.ofHeapProfile());
     assertThat(whole.rows()).anyMatch(row -> row.className().orElseThrow().equals("byte[]"));
 
     Service.Answer report = service.get("/");

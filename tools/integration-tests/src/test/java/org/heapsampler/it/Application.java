@@ -7,8 +7,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.Semaphore;
 import java.util.logging.LogManager;
 
 /** The program that is profiled. It does as each line of its input says, until the input ends. */
@@ -38,6 +41,8 @@ public final class Application {
     switch (words[0]) {
       case "leak" -> leak(Integer.parseInt(words[1]));
       case "churn" -> churn(Integer.parseInt(words[1]));
+      case "buffer" -> sink = ByteBuffer.allocateDirect(Integer.parseInt(words[1]));
+      case "park" -> park(Integer.parseInt(words[1]));
       case "free" -> KEPT.clear();
       case "stacks" -> {
         for (int path = Integer.parseInt(words[1]); path < Integer.parseInt(words[2]); path++) {
@@ -74,6 +79,24 @@ public final class Application {
     for (int i = 0; i < arrays; i++) {
       sink = new byte[ARRAY_BYTES - HEADER_BYTES];
     }
+  }
+
+  /** Starts threads of one kind, and returns once each holds an array. */
+  private static void park(int threads) {
+    Phaser started = new Phaser(threads + 1);
+    for (int i = 0; i < threads; i++) {
+      Thread thread = new Thread(() -> hold(started), "parked-" + i);
+      thread.setDaemon(true);
+      thread.start();
+    }
+    started.arriveAndAwaitAdvance();
+  }
+
+  private static void hold(Phaser started) {
+    byte[] array = new byte[BALLAST_BYTES];
+    started.arrive();
+    new Semaphore(0).acquireUninterruptibly();
+    sink = array;
   }
 
   /** Keeps arrays until no more than so many bytes of the heap are free. */
