@@ -2,7 +2,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include "heapsampler/heap/heapSamplerSampleList.hpp"
-#include "heapsampler/paths/heapSamplerPathQueue.hpp"
 #include "heapsampler/utilities/heapSamplerCopyable.hpp"
 #include "heapsampler/utilities/heapSamplerIndex.hpp"
 #include "heapsampler/utilities/heapSamplerStrings.hpp"
@@ -184,27 +183,4 @@ TEST_VM(HeapSamplerSampleList, a_sweep_meets_each_sample_once_while_others_are_r
     expected_length += !is_filtered_out(id) && !is_swept_out(id);
   }
   EXPECT_EQ(expected_length, list.length());
-}
-
-TEST_VM(HeapSamplerPathQueue, gives_words_from_both_ends) {
-  Memory memory(Memory::transient);
-  {
-    PathQueue queue(memory);
-    GrowableArrayCHeap<uint64_t, mtTest> model;
-    int first = 0;
-    HeapSamplerDice dice;
-    for (uint64_t turn = 1; turn < 200000; turn++) {
-      const bool is_growing = turn / 20000 % 2 == 0;
-      if (first == model.length() || dice.below(4) < (is_growing ? 3u : 1u)) {
-        ASSERT_TRUE(queue.push(turn));
-        model.append(turn);
-      } else if (dice.below(2) == 0) {
-        ASSERT_EQ(model.at(first++), queue.take_first());
-      } else {
-        ASSERT_EQ(model.pop(), queue.take_last());
-      }
-      ASSERT_EQ((size_t)(model.length() - first), queue.length());
-    }
-  }
-  EXPECT_EQ(0u, memory.size());
 }

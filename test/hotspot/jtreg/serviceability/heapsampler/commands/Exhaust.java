@@ -2,6 +2,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 import heapsampler.Allocate;
+import heapsampler.Loader;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Phaser;
@@ -14,9 +17,11 @@ public final class Exhaust {
 
   static final List<Object> leak = new ArrayList<>(10_000);
 
+  static Object chain;
+
   private Exhaust() {}
 
-  public static void main(String[] args) throws InterruptedException {
+  public static void main(String[] args) throws InterruptedException, IOException {
     switch (args[0]) {
       case "threads" -> leakInManyThreads();
       case "twice" -> {
@@ -24,10 +29,37 @@ public final class Exhaust {
         survive(Exhaust::second);
       }
       case "length" -> survive(() -> Allocate.sink = new byte[Integer.MAX_VALUE]);
+      case "classes" -> survive(Exhaust::leakClasses);
+      case "stay" -> stayFull();
       default -> throw new IllegalArgumentException(args[0]);
     }
     leak.clear();
     System.out.println("survived");
+  }
+
+  private static void leakClasses() {
+    while (true) {
+      leak.add(Loader.copyOf(Exhaust.class));
+    }
+  }
+
+  /** Fills the heap to the last few bytes once there is a line of input, until the input ends. */
+  private static void stayFull() throws IOException {
+    byte[] full = "full\n".getBytes(StandardCharsets.UTF_8);
+    System.out.println("ready");
+    System.in.read();
+    for (int size = LEAK_SIZE; size > 0; size /= 32) {
+      try {
+        while (true) {
+          chain = new Object[] {chain, new byte[size]};
+        }
+      } catch (OutOfMemoryError expected) {
+        // Smaller ones may still fit.
+      }
+    }
+    System.out.write(full, 0, full.length);
+    System.in.read();
+    chain = null;
   }
 
   private static void first() {

@@ -11,6 +11,8 @@
  */
 
 import static heapsampler.SampleType.ALLOC_OBJECTS;
+import static heapsampler.SampleType.INUSE_OBJECTS;
+import static heapsampler.SampleType.INUSE_SPACE;
 import static heapsampler.SampleType.REACHABLE_SPACE;
 
 import heapsampler.Allocate;
@@ -21,11 +23,14 @@ import heapsampler.Child;
 import heapsampler.Fields;
 import heapsampler.Folder;
 import heapsampler.Profile;
+import java.io.IOException;
 import java.util.List;
 
 public class TestOutOfMemory {
   private static final String RECORD = "-XX:StartHeapSampling=rate=1k,file=heap.pb.gz";
   private static final String OOM_FILE = "heap.oom.pb.gz";
+  private static final String CENSUS = "-XX:StartHeapSampling=event=census,file=census.pb.gz";
+  private static final String CENSUS_FILE = "census.oom.pb.gz";
   private static final int HEAP_MB = 32;
 
   public static void main(String[] args) throws Exception {
@@ -35,7 +40,7 @@ public class TestOutOfMemory {
   private static Child exhaust(Folder folder, String flag, String way) {
     String heap = "-Xmx" + HEAP_MB + "m";
     return Child.java(
-        folder.path(), heap, "-XX:-CreateCoredumpOnCrash", flag, RECORD, "Exhaust", way);
+        folder.path(), heap, "-XX:-CreateCoredumpOnCrash", flag, RECORD, CENSUS, "Exhaust", way);
   }
 
   private static void checkLeakIsShown(Folder folder) {
@@ -50,6 +55,13 @@ public class TestOutOfMemory {
     Check.contains(stack.get(1), "Exhaust.leakForever");
     long leaked = Allocate.rows(profile).sum(REACHABLE_SPACE);
     Check.between((HEAP_MB / 2) << 20, HEAP_MB << 20, leaked, "leaked bytes");
+
+    Profile census = folder.profile(CENSUS_FILE);
+    Check.equal("oom", census.comments().text("trigger"), "trigger");
+    Check.equal("complete", census.comments().text("paths"), "paths");
+    Check.equal("byte[]", census.comments().text("failed_allocation_class"), "class");
+    long held = census.rows().heldBy("Exhaust.leak").sum(INUSE_SPACE);
+    Check.between((HEAP_MB / 2) << 20, HEAP_MB << 20, held, "bytes in the census");
   }
 
   @Case
@@ -57,7 +69,7 @@ public class TestOutOfMemory {
     Folder folder = Folder.create();
     Check.contains(
         exhaust(folder, "-XX:-ExitOnOutOfMemoryError", "threads").succeeds(), "survived");
-    Check.equal(List.of(OOM_FILE, "heap.pb.gz"), folder.names(), "files");
+    Check.equal(List.of(CENSUS_FILE, OOM_FILE, "heap.pb.gz"), folder.names(), "files");
     checkLeakIsShown(folder);
     Check.equal(0, Allocate.rows(folder.profile("heap.pb.gz")).sum(REACHABLE_SPACE), "at exit");
   }
@@ -101,6 +113,36 @@ public class TestOutOfMemory {
     Folder folder = Folder.create();
     Child.java(folder.path(), "-Xmx32m", RECORD + ",delay=1h", "Exhaust", "twice").succeeds();
     Check.equal("oom", folder.profile(OOM_FILE).comments().text("trigger"), "trigger");
+  }
+
+  @Case
+  static void fullMetaspaceLeavesACensusOfTheClassLoaders() {
+    Folder folder = Folder.create();
+    String[] options = {
+      "-XX:MaxMetaspaceSize=12m", "-XX:+ExitOnOutOfMemoryError", CENSUS, "Exhaust", "classes"
+    };
+    Child.java(folder.path(), options).exitsWith(3);
+    Profile census = folder.profile(CENSUS_FILE);
+    Check.equal("metaspace", census.comments().text("exhausted"), "exhausted");
+    long loaders =
+        census.rows().heldBy("Exhaust.leak").ofClass("heapsampler.Loader").sum(INUSE_OBJECTS);
+    Check.atLeast(100, loaders, "class loaders");
+  }
+
+  @Case
+  static void censusNeedsNoRoomOnTheHeap() throws IOException {
+    Folder folder = Folder.create();
+    try (Child child =
+        Child.java(folder.path(), "-XX:+UseSerialGC", "-Xmx16m", "Exhaust", "stay")) {
+      child.awaitOutput("ready");
+      // The JVM's thread for commands is an object itself, which the first command makes.
+      child.jcmd("VM.version").succeeds();
+      child.process().getOutputStream().write('\n');
+      child.process().getOutputStream().flush();
+      child.awaitOutput("full");
+      Profile census = Profile.parseDump(child.jcmd("HeapSampler.census", "file=-").succeeds());
+      Check.atLeast(8 << 20, census.rows().heldBy("Exhaust.chain").sum(INUSE_SPACE), "bytes");
+    }
   }
 
   @Case

@@ -20,13 +20,12 @@ import heapsampler.Profile;
 import heapsampler.Recording;
 import heapsampler.Row;
 import heapsampler.Rows;
+import heapsampler.Tangle;
 import java.lang.ref.SoftReference;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Stream;
 
 @SuppressWarnings("UnusedVariable") // The fields exist to keep objects alive.
 public class TestLargeHeap {
@@ -86,42 +85,11 @@ public class TestLargeHeap {
     }
   }
 
-  private static final class Order {
-    Customer buyer;
-    Customer payer;
-    Customer receiver;
-  }
-
-  private static final class Customer {
-    Order first;
-    Order open;
-    Order returned;
-  }
-
-  /**
-   * Nearly each of its objects has a path of its own, and they are more than the search can keep.
-   */
-  private static Order crossLinkedGraph() {
-    int count = 1_000_000;
-    Order[] orders = Stream.generate(Order::new).limit(count).toArray(Order[]::new);
-    Customer[] customers = Stream.generate(Customer::new).limit(count).toArray(Customer[]::new);
-    SplittableRandom random = new SplittableRandom(1);
-    for (int i = 0; i < count; i++) {
-      orders[i].buyer = customers[random.nextInt(count)];
-      orders[i].payer = customers[random.nextInt(count)];
-      orders[i].receiver = customers[random.nextInt(count)];
-      customers[i].first = orders[random.nextInt(count)];
-      customers[i].open = orders[random.nextInt(count)];
-      customers[i].returned = orders[random.nextInt(count)];
-    }
-    return orders[0];
-  }
-
   @Case
   static void crossLinkedGraphLeavesRoomForALaterRoot() {
     try (Recording recording = sampleOneArray()) {
       LOCAL.set(new Node(root));
-      root = crossLinkedGraph();
+      root = Tangle.of(1_000_000);
       Profile profile = recording.dump(PATHS);
       LOCAL.remove();
       Check.equal(0, profile.comments().number("paths_cut"), "paths_cut");
@@ -141,7 +109,7 @@ public class TestLargeHeap {
       for (int i = 0; i < 100; i++) {
         root = new Node(root);
       }
-      root = new Both(crossLinkedGraph(), List.of(new AtomicReference<>(root)));
+      root = new Both(Tangle.of(1_000_000), List.of(new AtomicReference<>(root)));
       String neighbour =
           "TestLargeHeap.root -> TestLargeHeap$Both.leak -> java.util.ImmutableCollections$List12.e0";
       checkPath(
@@ -154,16 +122,16 @@ public class TestLargeHeap {
   /** Each path that is not cut must really lead to an object of its row's class. */
   @Case
   static void pathsInsideACrossLinkedGraphAreTrueAndTheCutOnesAreCounted() {
-    try (Recording recording = Recording.of("rate=4k", () -> root = crossLinkedGraph())) {
+    try (Recording recording = Recording.of("rate=4k", () -> root = Tangle.of(1_000_000))) {
       System.gc();
       Profile profile = recording.dump(PATHS);
       Rows graph =
           profile
               .rows()
               .having(REACHABLE_SPACE)
-              .where(row -> row.label("class").matches("TestLargeHeap\\$(Order|Customer)"));
-      String order = " -> TestLargeHeap\\$Order\\.\\w+";
-      String rounds = "TestLargeHeap.root(" + order + " -> TestLargeHeap\\$Customer\\.\\w+)*";
+              .where(row -> row.label("class").matches("heapsampler.Tangle\\$(Order|Customer)"));
+      String order = " -> heapsampler.Tangle\\$Order\\.\\w+";
+      String rounds = "TestLargeHeap.root(" + order + " -> heapsampler.Tangle\\$Customer\\.\\w+)*";
       String cut = " -> \\[\\.\\.\\.]";
       for (Row row : graph.list()) {
         String end = row.label("class").endsWith("Order") ? "" : order;
@@ -174,16 +142,15 @@ public class TestLargeHeap {
     }
   }
 
-  /** Soft references wait until all strong paths are known, and these are too many to remember. */
+  /** Soft references wait until all strong paths are known. */
   @Case
-  static void profileIsWrittenWhenTheSearchRunsOutOfMemory() {
+  static void millionsOfSoftReferencesAreRemembered() {
     try (Recording recording = sampleOneArray()) {
       Object[] references = new Object[6_500_000];
       Arrays.setAll(references, _ -> new SoftReference<>(root));
       root = references;
-      Profile profile = recording.dump(PATHS);
-      Check.matches("[1-9]\\d* of \\d+ missing: memory limit", profile.comments().text("paths"));
-      checkPath("[not found: memory limit]", profile);
+      checkPath(
+          "TestLargeHeap.root -> java.lang.Object[] -> [soft reference]", recording.dump(PATHS));
     }
   }
 }

@@ -81,7 +81,7 @@ public class TestGoPprof {
 
   @Case
   static void everySampleTypeCanBeChosen() {
-    for (SampleType type : SampleType.values()) {
+    for (SampleType type : SampleType.of("heap")) {
       Check.contains(pprof("-top", "-sample_index=" + type.pprofName()), type.pprofName());
     }
     String top = pprof("-top", "-sample_index=alloc_objects");

@@ -7,12 +7,15 @@ import static heapsampler.jvmti.JvmtiException.OUT_OF_MEMORY;
 import static heapsampler.jvmti.JvmtiException.errorOf;
 import static heapsampler.jvmti.JvmtiException.tolerate;
 
+import heapsampler.Census;
 import heapsampler.Check;
 import heapsampler.Commands;
 import heapsampler.Fields;
 import heapsampler.Heap;
 import heapsampler.Profile;
 import heapsampler.Recording;
+import heapsampler.Rows;
+import heapsampler.SampleType;
 import heapsampler.jvmti.Environment;
 import heapsampler.jvmti.Traces;
 import heapsampler.jvmti.Trail;
@@ -37,14 +40,18 @@ final class SoakControls implements AutoCloseable {
 
   private static final int[] RATES = {0, 512, 4096, 32_768, 32_768, 524_288, 524_288};
 
+  private static final Object[] COUNTED = Stream.generate(() -> new byte[8]).limit(5000).toArray();
+
   private final List<Environment> shared = Stream.generate(Environment::capable).limit(3).toList();
 
   Map<String, Consumer<Random>> actions() {
     return Map.ofEntries(
         Map.entry("start", random -> unlessRefused(() -> start(random))),
+        Map.entry("start census", random -> unlessRefused(() -> startCensus(random))),
         Map.entry("stop", random -> unlessRefused(named(random)::stop)),
         Map.entry("close", random -> unlessRefused(named(random)::close)),
         Map.entry("dump", random -> unlessRefused(() -> dump(random))),
+        Map.entry("census", random -> countOwnArrays()),
         Map.entry("status", random -> checkLimit()),
         Map.entry(
             "agent start", random -> start(shared(random), rate(random), random.nextInt(1000))),
@@ -92,6 +99,11 @@ final class SoakControls implements AutoCloseable {
     Recording.start(name, "rate=" + rate(random) + " " + extras.get(random.nextInt(extras.size())));
   }
 
+  private static void startCensus(Random random) {
+    String options = " event=census interval=700ms duration=2s keep=1 file=census.pb.gz";
+    Commands.start("name=census" + random.nextInt(2) + options);
+  }
+
   /** False if the other recordings have taken all the places or all the memory. */
   private static boolean start(Environment environment, int rate, int maxStorage) {
     int error = errorOf(() -> environment.start(rate, maxStorage));
@@ -104,6 +116,11 @@ final class SoakControls implements AutoCloseable {
         List.of(
             "gc=false", "gc=false", "gc=true", "paths=true", "gc=false paths=true pathslimit=20ms");
     verify(named(random).dump(options.get(random.nextInt(options.size()))));
+  }
+
+  private static void countOwnArrays() {
+    Rows counted = Census.take().rows().heldBy("SoakControls.COUNTED").ofClass("byte[]");
+    Check.equal(COUNTED.length, counted.sum(SampleType.INUSE_OBJECTS), "arrays in a census");
   }
 
   private static void read(Environment environment, Random random) {

@@ -32,6 +32,10 @@ public final class Commands {
     return invoke("heapsamplerDump", options);
   }
 
+  public static String census(String options) {
+    return invoke("heapsamplerCensus", options);
+  }
+
   public static String stop(String options) {
     return invoke("heapsamplerStop", options);
   }

@@ -6,7 +6,6 @@ package heapsampler;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -14,16 +13,18 @@ import java.util.Map;
 
 /** Decodes a profile. The field numbers are those of pprof's profile.proto. */
 final class ProfileDecoder {
-  private static final SampleType[] TYPES = SampleType.values();
-
   private final Message profile;
   private final List<String> strings;
+  private final Fields comments;
+  private final List<SampleType> types;
   private final Map<Long, Message> functions = new HashMap<>();
   private final Map<Long, Frame> frames = new HashMap<>();
 
   ProfileDecoder(Message profile) {
     this.profile = profile;
     this.strings = profile.byteStrings(6).stream().map(ProfileDecoder::strictUtf8).toList();
+    this.comments = new Fields(profile.numbers(13).stream().map(this::string).toList());
+    this.types = SampleType.of(comments.text("event"));
   }
 
   Profile decode() {
@@ -36,7 +37,7 @@ final class ProfileDecoder {
     }
     return new Profile(
         new Rows(profile.messages(2).stream().map(this::row).toList()),
-        new Fields(profile.numbers(13).stream().map(this::string).toList()),
+        comments,
         profile.number(12),
         profile.number(9),
         profile.number(10));
@@ -45,7 +46,7 @@ final class ProfileDecoder {
   private void checkHeader() {
     Check.equal("", strings.getFirst(), "string 0");
     Check.equal(
-        Arrays.stream(TYPES).map(type -> type.pprofName() + "/" + type.unit()).toList(),
+        types.stream().map(type -> type.pprofName() + "/" + type.unit()).toList(),
         valueTypes(1),
         "sample types");
     Check.equal(List.of("space/bytes"), valueTypes(11), "period type");
@@ -87,16 +88,16 @@ final class ProfileDecoder {
     return new Row(stack, values(sample.numbers(2)), labels, quantities);
   }
 
-  private static Map<SampleType, Long> values(List<Long> numbers) {
-    Check.equal(TYPES.length, numbers.size(), "values of a row");
+  private Map<SampleType, Long> values(List<Long> numbers) {
+    Check.equal(types.size(), numbers.size(), "values of a row");
     Map<SampleType, Long> values = new EnumMap<>(SampleType.class);
-    for (int i = 0; i < TYPES.length; i++) {
-      Check.atLeast(0, numbers.get(i), TYPES[i].name());
-      values.put(TYPES[i], numbers.get(i));
+    for (int i = 0; i < types.size(); i++) {
+      Check.atLeast(0, numbers.get(i), types.get(i).name());
+      values.put(types.get(i), numbers.get(i));
     }
     Check.atMost(
         values.get(SampleType.INUSE_SPACE),
-        values.get(SampleType.REACHABLE_SPACE),
+        values.getOrDefault(SampleType.REACHABLE_SPACE, 0L),
         "reachable part of a row's inuse_space");
     return values;
   }

@@ -28,6 +28,11 @@ public record Rows(List<Row> list) {
     return where(row -> row.stack().stream().anyMatch(frame -> isMethod(frame, method)));
   }
 
+  /** The rows of a census whose path begins with this root. */
+  public Rows heldBy(String root) {
+    return where(row -> row.stack().getLast().name().equals(root));
+  }
+
   public Rows ofClass(String name) {
     return where(row -> row.label("class").equals(name));
   }

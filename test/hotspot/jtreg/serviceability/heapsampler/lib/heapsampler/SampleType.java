@@ -3,9 +3,11 @@
 
 package heapsampler;
 
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Locale;
 
-/** The sample types of a profile, in the order of a row's values. */
+/** The sample types of profiles. */
 public enum SampleType {
   ALLOC_OBJECTS,
   ALLOC_SPACE,
@@ -14,7 +16,15 @@ public enum SampleType {
   REACHABLE_SPACE,
   RECENT_SPACE,
   SURVIVED_SPACE,
-  PEAK_SPACE;
+  PEAK_SPACE,
+  NATIVE_SPACE;
+
+  /** Those of one kind of profile, in the order of a row's values. */
+  public static List<SampleType> of(String event) {
+    return event.equals("census")
+        ? List.of(NATIVE_SPACE, INUSE_OBJECTS, INUSE_SPACE)
+        : List.copyOf(EnumSet.range(ALLOC_OBJECTS, PEAK_SPACE));
+  }
 
   public String pprofName() {
     return name().toLowerCase(Locale.ROOT);
