@@ -63,12 +63,17 @@ public final class Application {
   }
 
   static Application of(Profile profile) {
-    List<String> folders = profile.comments("folder_package");
+    return ofAll(List.of(profile));
+  }
+
+  /** Takes profiles of one program, each of which may show a different part of it. */
+  static Application ofAll(List<Profile> profiles) {
+    List<String> folders = comments(profiles, "folder_package");
     // A launcher's main method calls the application's.
     Stream<String> mainMethods =
         Stream.concat(
-            profile.comment("main_class").map(name -> name + ".main").stream(),
-            profile.frames().stream().filter(Application::isMain).map(Frame::method));
+            comments(profiles, "main_class").stream().map(name -> name + ".main"),
+            profiles.stream().flatMap(profile -> profile.frames().stream()).filter(Application::isMain).map(Frame::method));
     Set<String> roots = new HashSet<>();
     Stream.concat(folders.stream(), mainMethods.map(Names::packageOf))
         .map(name -> name + ".")
@@ -78,7 +83,11 @@ public final class Application {
       // Whoever runs a library's classes from a folder is working on that library.
       folders.forEach(name -> roots.add(name + "."));
     }
-    return new Application(profile.comments(GIVEN), roots);
+    return new Application(comments(profiles, GIVEN), roots);
+  }
+
+  private static List<String> comments(List<Profile> profiles, String key) {
+    return profiles.stream().flatMap(profile -> profile.comments(key).stream()).distinct().toList();
   }
 
   private static boolean isMain(Frame frame) {

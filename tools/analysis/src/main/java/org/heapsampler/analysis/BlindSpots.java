@@ -50,8 +50,8 @@ final class BlindSpots {
         .toList();
   }
 
-  /** A heap that is mostly older than the recording is the first thing to know. */
-  List<String> sentences() {
+  /** A heap that is mostly older than the recording comes first, unless censuses have covered it. */
+  List<String> sentences(boolean hasCensuses) {
     Profile profile =
         hearings.isEmpty() ? series.latest() : Series.last(hearings).piles().end().profile();
     HeapUse heap = series.heapUse(profile);
@@ -59,6 +59,9 @@ final class BlindSpots {
     Stream.of(sinceCollection(), exitOnly(), oneThread())
         .flatMap(Optional::stream)
         .forEach(sentences::add);
+    if (hasCensuses) {
+      return sentences;
+    }
     sentences.add(
         heap.older() > heap.recorded() + leastFloor(series) ? 0 : sentences.size(),
         olderPart(profile, heap));
@@ -139,7 +142,7 @@ final class BlindSpots {
                   ? ""
                   : ", but for " + Units.bytes(heap.older()) + " that may be older");
     }
-    return "The recording explains %s of the heap's %s. The rest is older, or garbage; only a recording from the JVM's start shows what allocated it."
+    return "The recording explains %s of the heap's %s. The rest is older, or garbage; only a recording from the JVM's start shows what allocated it, and `heapsampler census` shows what holds it."
         .formatted(Units.bytes(heap.recorded()), Units.bytes(heap.recorded() + heap.older()));
   }
 }

@@ -23,6 +23,10 @@ public final class Caveats {
   public static List<String> of(List<Profile> profiles) {
     List<String> notes = new ArrayList<>();
     for (Profile profile : Recordings.of(profiles).latest()) {
+      if (Censuses.isCensus(profile)) {
+        Censuses.shortfall(profile).ifPresent(notes::add);
+        continue;
+      }
       if (profile.memoryLimitReached()) {
         notes.add(
             "The sampler reached its memory limit. Totals are still unbiased, but margins are wider"
@@ -64,7 +68,7 @@ public final class Caveats {
 
   /** Whatever lies beyond a soft reference is only softly held, and that is the answer. */
   private static boolean mayHideHolder(String path) {
-    return path.endsWith("[...]") && !path.contains(HeapPath.SOFT_REFERENCE);
+    return path.endsWith(HeapPath.MERGED) && !path.contains(HeapPath.SOFT_REFERENCE);
   }
 
   private static String failure(Profile profile, String className) {

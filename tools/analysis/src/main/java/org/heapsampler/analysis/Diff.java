@@ -25,6 +25,11 @@ import org.heapsampler.api.SampleType;
  *     sides as if they had run {@link Operations#common} operations.
  */
 public record Diff(Entry total, List<Entry> entries, Optional<Operations> operations) {
+  static final Comparator<Entry> ORDER =
+      Comparator.comparing((Entry entry) -> !entry.significant())
+            .thenComparingLong(entry -> -Math.abs(entry.change()))
+            .thenComparing(Entry::name);
+
   private static final double FALSE_ALARM_CHANCE = 0.01;
 
   /** A group with fewer samples cannot be significant, so it is no reason to widen the margins. */
@@ -61,7 +66,7 @@ public record Diff(Entry total, List<Entry> entries, Optional<Operations> operat
 
   /**
    * Compares the latest profile of each {@linkplain Heaps heap} on one side with those on the
-   * other.
+   * other. Between censuses the changes are exact, and only the groups that changed are listed.
    *
    * @throws MissingDataException if the profiles lack the type, or the label to group by; or if
    *     some are from JMH and they are not of one benchmark on each side
@@ -70,6 +75,9 @@ public record Diff(Entry total, List<Entry> entries, Optional<Operations> operat
       List<Profile> before, List<Profile> after, SampleType type, Grouping grouping) {
     List<Profile> from = Recordings.summableOf(before, type);
     List<Profile> to = Recordings.summableOf(after, type);
+    if (Stream.concat(from.stream(), to.stream()).anyMatch(Censuses::isCensus)) {
+      return CensusDiff.of(from, to, type, grouping);
+    }
     grouping.requireLabel(from);
     grouping.requireLabel(to);
     Optional<Operations> operations = Operations.of(from, to);
@@ -87,10 +95,7 @@ public record Diff(Entry total, List<Entry> entries, Optional<Operations> operat
     tallies.forEach(
         (name, tally) ->
             entries.add(new Entry(name, tally.before, tally.after(), tally.change.margin(sigmas))));
-    entries.sort(
-        Comparator.comparing((Entry entry) -> !entry.significant())
-            .thenComparingLong(entry -> -Math.abs(entry.change()))
-            .thenComparing(Entry::name));
+    entries.sort(ORDER);
     Tally sum = tallies.values().stream().reduce(Tally.ZERO, Tally::plus);
     return new Diff(
         new Entry("total", sum.before, sum.after(), sum.change.margin()),

@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.analysis;
 
+import java.util.Optional;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -39,8 +40,13 @@ public enum Grouping {
   /** Returns the rows that have a value of this type, by the name of their group. */
   Map<String, List<Row>> group(List<Profile> profiles, SampleType type) {
     Map<String, List<Row>> groups = new HashMap<>();
+    // Censuses that are summed must agree on the names of their holders.
+    Optional<Function<Row, String>> shared =
+        this == HOLDER && profiles.stream().anyMatch(Censuses::isCensus)
+            ? Optional.of(new CensusHolders(profiles).namer())
+            : Optional.empty();
     for (Profile profile : profiles) {
-      Function<Row, String> namer = namer(profile);
+      Function<Row, String> namer = shared.orElseGet(() -> namer(profile));
       for (Row row : profile.rows()) {
         if (row.value(type) != 0) {
           groups.computeIfAbsent(namer.apply(row), unused -> new ArrayList<>()).add(row);
@@ -66,6 +72,11 @@ public enum Grouping {
 
   /** Throws if the profiles were recorded without the label that this grouping needs. */
   void requireLabel(List<Profile> profiles) {
+    if (this != HOLDER && this != CLASS && profiles.stream().anyMatch(Censuses::isCensus)) {
+      throw new MissingDataException(
+          "a census does not know where or by which thread objects were allocated, so it cannot be grouped by %s; use --by holder or --by class"
+              .formatted(this));
+    }
     if (this == THREAD && lacks(profiles, row -> row.thread().isPresent())) {
       throw new MissingDataException(
           "the profile names no threads; record with --threads, or the option threads=true");

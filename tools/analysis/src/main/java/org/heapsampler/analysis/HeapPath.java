@@ -20,9 +20,10 @@ record HeapPath(List<String> elements, List<Long> objects) {
   static final String ARROW = " -> ";
   static final String SOFT_REFERENCE = "[soft reference]";
 
-  private static final String THREAD_LOCAL = "[thread-local ";
+  static final String MERGED = "[...]";
+private static final String THREAD_LOCAL = "[thread-local ";
   private static final Pattern DIGITS_IN_QUOTES = Pattern.compile("\\d+(?=[^\"]*\"[^\"]*$)");
-  private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
+  
   private static final List<String> COLLECTION_LIBRARIES =
       List.of(
           "java.util.",
@@ -37,9 +38,9 @@ record HeapPath(List<String> elements, List<Long> objects) {
   private static final Set<String> CHAIN_FIELDS =
       Set.of("next", "prev", "previous", "left", "right", "parent");
 
-  /** Takes a row that has a path. A thread's name, in quotes, may itself hold arrows. */
+  /** A thread's name, in quotes, may itself hold arrows. */
   static HeapPath of(Row row) {
-    String path = row.path().orElseThrow();
+    String path = row.path().orElse("[no path]");
     List<String> elements = new ArrayList<>();
     int start = 0;
     int arrow = path.indexOf(ARROW, path.startsWith("[thread") ? path.lastIndexOf('"') : 0);
@@ -48,18 +49,32 @@ record HeapPath(List<String> elements, List<Long> objects) {
       start = arrow + ARROW.length();
     }
     elements.add(path.substring(start));
-    List<Long> objects =
-        NUMBER
-            .matcher(row.pathObjects().orElse(""))
-            .results()
-            .map(match -> Long.parseLong(match.group()))
-            .toList();
+    List<Long> objects = numbers(row.pathObjects().orElse(""));
     return new HeapPath(
         List.copyOf(elements), objects.size() == elements.size() ? objects : List.of());
   }
 
+  /** Returns none for a text that is not just numbers. */
+  private static List<Long> numbers(String text) {
+    List<Long> numbers = new ArrayList<>();
+    try {
+      for (int start = 0, end; start < text.length(); start = end + 1) {
+        end = text.indexOf(' ', start) < 0 ? text.length() : text.indexOf(' ', start);
+        numbers.add(Long.parseLong(text, start, end, 10));
+      }
+    } catch (NumberFormatException e) {
+      return List.of();
+    }
+    return numbers;
+  }
+
   int length() {
     return elements.size();
+  }
+
+  /** Returns how many objects the search met at the element; 0 if unknown. */
+  long objectsAt(int index) {
+    return objects.isEmpty() ? 0 : objects.get(index);
   }
 
   String textUpTo(int end) {
@@ -80,6 +95,31 @@ record HeapPath(List<String> elements, List<Long> objects) {
   /** As {@link #field}, but the same for all threads of a kind: {@code [thread "worker-*"]}. */
   String kind(int index) {
     return isThread(index) ? DIGITS_IN_QUOTES.matcher(field(index)).replaceAll("*") : field(index);
+  }
+
+  /** As {@link #field}, but gives the method where the element is a local variable. */
+  String member(int index) {
+    String name = field(index);
+    int in = isThread(index) ? name.indexOf(" in ", name.lastIndexOf('"')) : -1;
+    return in < 0 ? name : name.substring(in + " in ".length(), name.length() - 1);
+  }
+
+  /** Returns whether the link is a field that a person could look up, outside any collection. */
+  boolean isField(int index) {
+    return !isStructure(index) && !field(index).startsWith("[");
+  }
+
+  /** Returns whether the field leads to more objects of its own class, as in a chain. */
+  boolean staysInClass(int index) {
+    String name = elements.get(index);
+    return index + 1 < length()
+        && !name.startsWith("[")
+        && elements.get(index + 1).startsWith(name.substring(0, name.lastIndexOf('.') + 1));
+  }
+
+  /** Returns whether the root stands for all those that hold too little for a row in a census. */
+  boolean isOtherRoots() {
+    return elements.get(0).equals("[other roots]");
   }
 
   boolean isThread(int index) {

@@ -34,7 +34,7 @@ public final class Heaps {
 
   /** Returns whole sentences about the profiles that a sum leaves out; usually none. */
   public static List<String> notes(List<Profile> profiles) {
-    return byHeap(Recordings.of(profiles).latest()).stream()
+    return byHeap(Recordings.ofOneKind(Recordings.of(profiles).latest())).stream()
         .filter(heap -> heap.size() > 1)
         .map(Heaps::note)
         .toList();

@@ -63,24 +63,29 @@ final class Holders {
     while (owner > 0 && owners.areMany(path, owner)) {
       owner = ownerOfCollectionAround(path, owner);
     }
-    int index = nameable(path, owner);
+    int index = nameable(path, owner, application);
     boolean areThreads = path.isThread(index) && owners.areMany(path, index);
     String name = areThreads ? path.kind(index) : path.field(index);
-    String weakness =
-        WEAKER_LINKS.stream()
-            .filter(path.elements()::contains)
-            .findFirst()
-            .map(link -> " " + link)
-            .orElse("");
+    
     return new Choice(
-        name + weakness,
+        name + weakness(path),
         path,
         index,
         areThreads ? Optional.of("threads") : piling(path, owner, innermost));
   }
 
+  /** Returns what follows a holder's name if it does not hold strongly. */
+  static String weakness(HeapPath path) {
+    for (String link : WEAKER_LINKS) {
+      if (path.elements().contains(link)) {
+        return " " + link;
+      }
+    }
+    return "";
+  }
+
   /** The JDK's own links at the end, as from a string to its bytes, belong to the field before. */
-  private static int innermostField(HeapPath path) {
+  static int innermostField(HeapPath path) {
     int field = path.length() - 1;
     while (field > 0 && (path.isStructure(field) || isInsideValue(path, field))) {
       field--;
@@ -108,7 +113,7 @@ final class Holders {
    * A library's collection is best known by the application's field that leads to that one
    * collection, and a pool's by its queue.
    */
-  private int nameable(HeapPath path, int owner) {
+  static int nameable(HeapPath path, int owner, Application application) {
     for (int field = owner; field >= 0 && !path.forksBetween(field, owner); field--) {
       if (!path.isStructure(field) && application.has(path.field(field))) {
         return field;

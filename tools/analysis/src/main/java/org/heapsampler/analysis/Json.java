@@ -39,6 +39,37 @@ public final class Json {
     return json;
   }
 
+  /** Returns one class of a census, which knows no allocations and no ages. */
+  public static JsonObject ofCounted(ClassSummary summary) {
+    JsonObject json = estimate(summary.name(), summary.estimate());
+    json.addProperty("inuse_objects", summary.liveObjects());
+    json.addProperty("inuse_space", summary.liveBytes());
+    return json;
+  }
+
+  /** Returns one holder, and those beneath it. */
+  public static JsonObject of(HolderTree.Node node, HolderTree tree) {
+    JsonObject json = counted(node.name(), node.amount());
+    json.addProperty("share", (double) node.amount().bytes() / Math.max(tree.total().bytes(), 1));
+    if (node.threads() > 0) {
+      json.addProperty("threads", node.threads());
+    }
+    if (node.classLoaders() > 0) {
+      json.addProperty("class_loaders", node.classLoaders());
+    }
+    json.add("route", strings(node.route()));
+    json.add("classes", array(node.classes(), Integer.MAX_VALUE, part -> counted(part.name(), part.amount())));
+    json.add("children", array(node.children(), Integer.MAX_VALUE, child -> of(child, tree)));
+    return json;
+  }
+
+  private static JsonObject counted(String name, Amount amount) {
+    JsonObject json = named(name, amount.bytes(), 0);
+    json.addProperty("inuse_objects", amount.objects());
+    json.addProperty("native_space", amount.nativeBytes());
+    return json;
+  }
+
   /** Returns one change; that of a benchmark has its values per operation. */
   public static JsonObject of(Diff.Entry entry, Diff diff) {
     LongFunction<Number> shown =

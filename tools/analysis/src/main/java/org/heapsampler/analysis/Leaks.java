@@ -3,6 +3,7 @@
 
 package org.heapsampler.analysis;
 
+import java.util.function.Predicate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -19,32 +20,74 @@ import org.heapsampler.api.Profile;
  * @param allJudged whether every recording had
  */
 public record Leaks(List<Suspect> suspects, List<String> notes, boolean judged, boolean allJudged) {
-  /** Judges each recording alone, by all its profiles. */
+  /** A verdict, and the last profile behind it. */
+  private record Case(Verdict verdict, Profile latest) {}
+
+  /** Judges each recording alone, by all its profiles and by the censuses of its JVM. */
   public static Leaks of(List<Profile> profiles) {
-    List<List<Profile>> recordings = Recordings.of(profiles).series();
+    List<Case> cases = cases(Recordings.of(profiles).series());
     List<Suspect> suspects = new ArrayList<>();
     List<String> notes = new ArrayList<>();
-    boolean judged = false;
-    boolean allJudged = true;
-    for (List<Profile> recording : recordings) {
-      Verdict verdict = Verdict.of(new Series(recording));
-      judged |= verdict.obstacle().isEmpty();
-      allJudged &= verdict.obstacle().isEmpty();
+    boolean isOne = cases.stream().allMatch(each -> cases.size() == 1 || Censuses.areOfOneJvm(each.latest, cases.get(0).latest));
+    for (Case each : cases) {
+      Verdict verdict = each.verdict;
       suspects.addAll(verdict.suspects());
       String prefix =
-          recordings.size() == 1
-              ? ""
-              : Series.last(recording).comment("pid").map("JVM %s: "::formatted).orElse("");
+          isOne ? "" : each.latest.comment("pid").map("JVM %s: "::formatted).orElse("");
       verdict.obstacle().ifPresent(reason -> notes.add(prefix + "Cannot tell: " + reason));
       verdict.blindSpots().forEach(note -> notes.add(prefix + note));
     }
     if (suspects.stream().anyMatch(suspect -> suspect.confidence() != Suspect.Confidence.SOFT)) {
       notes.add(
           0,
-          "A cache that is still filling looks the same, as does one that is replacing entries from before the recording. Look for a bound on what holds the objects.");
+          "A cache that is still filling looks the same%s. Look for a bound on what holds the objects."
+              .formatted(
+                  cases.stream().allMatch(each -> each.verdict.seesWholeHeap())
+                      ? ""
+                      : ", as does one that is replacing entries from before the recording"));
     }
+    boolean judged = cases.stream().anyMatch(each -> each.verdict.obstacle().isEmpty());
+    boolean allJudged = cases.stream().allMatch(each -> each.verdict.obstacle().isEmpty());
     suspects.sort(Comparator.comparingLong(Leaks::urgency).reversed().thenComparing(Suspect::site));
     return new Leaks(List.copyOf(suspects), notes.stream().distinct().toList(), judged, allJudged);
+  }
+
+  private static List<Case> cases(List<List<Profile>> all) {
+    List<Case> cases = new ArrayList<>();
+    List<List<Profile>> recordings = new ArrayList<>(all);
+    recordings.removeIf(series -> Censuses.isCensus(series.get(0)));
+    for (List<Profile> censuses : all) {
+      if (Censuses.isCensus(censuses.get(0))) {
+        Predicate<List<Profile>> isOfJvm =
+            recording -> Censuses.areOfOneJvm(Series.last(recording), censuses.get(0));
+        cases.addAll(casesOfOneJvm(recordings.stream().filter(isOfJvm).toList(), censuses));
+        recordings.removeIf(isOfJvm);
+      }
+    }
+    for (List<Profile> recording : recordings) {
+      cases.add(new Case(Verdict.of(new Series(recording), Optional.empty()), Series.last(recording)));
+    }
+    return cases;
+  }
+
+  /** Censuses that lie at the ends of no recording give a verdict of their own, if they can. */
+  private static List<Case> casesOfOneJvm(List<List<Profile>> recordings, List<Profile> all) {
+    CensusSeries censuses = new CensusSeries(all);
+    List<Case> cases = new ArrayList<>();
+    List<Suspect> named = new ArrayList<>();
+    for (List<Profile> recording : recordings) {
+      Series series = new Series(recording);
+      Verdict verdict = Verdict.of(series, CrossCheck.of(series, censuses, List.copyOf(named)));
+      named.addAll(verdict.suspects());
+      cases.add(new Case(verdict.adding(censuses.leftOut()), series.latest()));
+    }
+    if (cases.stream().noneMatch(each -> each.verdict.seesWholeHeap())) {
+      Verdict own = CensusVerdict.of(censuses, named);
+      if (cases.isEmpty() || own.obstacle().isEmpty()) {
+        cases.add(new Case(own, Series.last(all)));
+      }
+    }
+    return cases;
   }
 
   /**

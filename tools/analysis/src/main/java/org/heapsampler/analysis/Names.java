@@ -2,10 +2,13 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.analysis;
 
+import java.util.regex.Pattern;
 import java.util.List;
 
 /** What can be told from the name of a method or field, such as {@code a.b.C.m}. */
 final class Names {
+  private static final Pattern PACKAGE = Pattern.compile("(?<=^| )([a-z]\\w*\\.){1,20}(?=[A-Z])");
+
   /** Under {@code com.sun} and {@code jdk} are also programs, such as javac; they are not here. */
   static final List<String> PLATFORM =
       List.of(
@@ -66,6 +69,11 @@ final class Names {
   /** Returns {@code C.m} for {@code a.b.C.m}. */
   static String withoutPackage(String member) {
     return member.substring(classStart(member));
+  }
+
+  /** Returns a text with no package before any class in it. */
+  static String brief(String text) {
+    return PACKAGE.matcher(text).replaceAll("");
   }
 
   private static int classStart(String member) {

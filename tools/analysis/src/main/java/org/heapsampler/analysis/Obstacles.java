@@ -103,7 +103,7 @@ final class Obstacles {
     }
     return Optional.of(
         heap.older() > heap.recorded()
-            ? "the heap is full, but the recording explains only %s of its %s. Record from the JVM's start, with -XX:StartHeapSampling or `heapsampler run`."
+            ? "the heap is full, but the recording explains only %s of its %s. `heapsampler census` shows what holds it. Record from the JVM's start, with -XX:StartHeapSampling or `heapsampler run`, to see what allocates it."
                 .formatted(
                     Units.bytes(heap.recorded()), Units.bytes(heap.recorded() + heap.older()))
             : "the heap is full, which leaves a leak no room to show. `top` lists what fills it, and a larger heap shows whether that goes on growing.");

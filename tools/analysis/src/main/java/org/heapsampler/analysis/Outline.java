@@ -111,4 +111,21 @@ final class Outline {
     }
     return List.copyOf(lines);
   }
+
+  /** Returns how the roots reach an element: the root, and the last field before the element. */
+  static List<String> route(HeapPath path, int index) {
+    if (index == 0) {
+      return List.of();
+    }
+    int last = index - 1;
+    while (last > 0 && !path.isField(last)) {
+      last--;
+    }
+    if (last == 0) {
+      return List.of(path.kind(0));
+    }
+    return last == 1
+        ? List.of(path.kind(0), path.field(last))
+        : List.of(path.kind(0), FOLDED, path.field(last));
+  }
 }

@@ -18,12 +18,12 @@ import org.heapsampler.api.Row;
  * field. That decides between {@code Server.sessions} and {@code Session.buffers}.
  */
 final class Owners {
-  private static final int MANY = 8;
+  static final int MANY = 8;
   private static final int MANY_SAMPLES = 3;
   private static final int MANY_OBJECTS = 50;
 
   /** How many objects have a field, and what they hold through it. */
-  private record Use(long owners, long bytes) {
+  record Use(long owners, long bytes) {
     static final Use NONE = new Use(0, 0);
 
     Use plus(Use other) {
@@ -77,7 +77,7 @@ final class Owners {
 
   /** At a thread the search counts local variables, so only a great many mean several threads. */
   private static long ownersAt(HeapPath path, int index) {
-    long objects = path.objects().isEmpty() ? 0 : path.objects().get(index);
+    long objects = path.objectsAt(index);
     return path.isThread(index) && objects < MANY_OBJECTS ? 1 : objects;
   }
 
@@ -108,9 +108,15 @@ final class Owners {
     Use use = now.getOrDefault(path.kind(field), Use.NONE);
     return earlier.stream()
         .map(uses -> uses.getOrDefault(path.kind(field), Use.NONE))
-        .filter(then -> then.owners > 0 && then.bytes <= 0.6 * use.bytes)
-        .reduce((older, newer) -> newer)
-        .map(then -> use.owners >= 1.25 * then.owners && use.owners >= MANY_SAMPLES);
+        .flatMap(then -> haveMultiplied(then, use).stream())
+        .reduce((older, newer) -> newer);
+  }
+
+  /** Returns nothing unless the field holds far more now than it did then. */
+  static Optional<Boolean> haveMultiplied(Use then, Use now) {
+    return then.owners > 0 && then.bytes <= 0.6 * now.bytes
+        ? Optional.of(now.owners >= 1.25 * then.owners && now.owners >= MANY_SAMPLES)
+        : Optional.empty();
   }
 
   /** Looks at what the field refers to, up to the next fork: one owner has just one of each. */

@@ -12,7 +12,7 @@ import org.heapsampler.api.SampleType;
 
 /**
  * Sorts profiles by the recording they were taken of. A later profile includes all that an earlier
- * one counted, so only the latest may go into a sum.
+ * one counted, so only the latest may go into a sum. All censuses of one JVM count as one recording.
  *
  * <p>A recording whose JVM died of an {@code OutOfMemoryError} ends with the profile of that
  * moment: by the exit, the error has often dropped what filled the heap.
@@ -35,7 +35,8 @@ public final class Recordings {
     return new Recordings(true);
   }
 
-  static Recordings of(List<Profile> profiles) {
+  /** Returns these profiles, sorted by recording. */
+public static Recordings of(List<Profile> profiles) {
     Recordings recordings = keepingSeries();
     profiles.forEach(recordings::add);
     return recordings;
@@ -51,21 +52,21 @@ public final class Recordings {
     if (keepsSeries) {
       profile.earlier().forEach(this::add);
     }
+    boolean isCensus = Censuses.isCensus(profile);
     // Go's profiles have no id. Their time and totals still tell a file that is given twice.
     String id =
-        profile
-            .recordingId()
+        (isCensus ? Censuses.jvmId(profile).map("JVM "::concat) : profile.recordingId())
             .orElseGet(
                 () -> profile.time() + " " + profile.types().stream().map(profile::total).toList());
     NavigableSet<Profile> series =
-        byRecording.computeIfAbsent(id, key -> new TreeSet<>(Timeline.ORDER));
+        byRecording.computeIfAbsent(id, key -> new TreeSet<>(isCensus ? Timeline.UPTIME_ORDER : Timeline.ORDER));
     series.remove(profile); // Of two profiles of one moment, the one given last counts.
     series.add(profile.withEarlier(List.of()));
     Profile superseded = series.higher(profile) == null ? series.lower(profile) : profile;
     if (superseded != null && !ranOutOfMemory(superseded)) {
       series.remove(superseded);
       if (keepsSeries) {
-        series.add(superseded.onlyLive());
+        series.add(isCensus ? superseded : superseded.onlyLive());
       }
     }
   }
@@ -93,15 +94,22 @@ public final class Recordings {
     return series().stream().flatMap(List::stream).toList();
   }
 
-  List<Profile> latest() {
+  /** Returns the profile that counts of each recording. */
+public List<Profile> latest() {
     return series().stream().map(series -> series.get(series.size() - 1)).toList();
   }
 
   /** Returns the profiles that may go into one sum. */
   List<Profile> summable() {
-    List<Profile> latest = latest();
+    List<Profile> latest = ofOneKind(latest());
     Benchmark.requireAllOrNone(latest);
     return Heaps.onceEach(latest);
+  }
+
+  /** A census shows the same objects as a heap profile, so it counts only where there is none. */
+  static List<Profile> ofOneKind(List<Profile> profiles) {
+    List<Profile> sampled = profiles.stream().filter(each -> !Censuses.isCensus(each)).toList();
+    return sampled.isEmpty() ? profiles : sampled;
   }
 
   /** Returns each recording's profiles, oldest first. */
@@ -125,10 +133,9 @@ public final class Recordings {
   /** Returns the profiles that may go into one sum; each must have the type. */
   static List<Profile> summableOf(List<Profile> profiles, SampleType type) {
     Recordings recordings = keepingLatest();
-    for (Profile profile : profiles) {
-      requireHeapProfile(profile);
+    for (Profile profile : ofOneKind(profiles)) { requireHeapProfile(profile);
       if (!profile.types().contains(type)) {
-        throw new MissingDataException("the profile has no " + type + ", only " + profile.types());
+        throw new MissingDataException((Censuses.isCensus(profile) ? "a census" : "the profile") + " has no " + type + ", only " + profile.types());
       }
       recordings.add(profile);
     }

@@ -19,14 +19,16 @@ import org.heapsampler.api.SampleType;
 
 /** All that the report's script shows. Its size is bounded, whatever the size of the profiles. */
 final class ReportData {
-  private static final int TABLE_ROWS = 300;
+  static final int TABLE_ROWS = 300;
   private static final int SUSPECTS = 30;
   private static final int SUSPECT_SITES = 4;
-  private static final int CHART_SITES = 6;
+  static final int CHART_SITES = 6;
   private static final List<String> FACTS =
       List.of("pid", "collector", "heap_used", "heap_max", "resident_size");
 
-  private final Recordings recordings;
+  private final List<Profile> all;
+private final Optional<CensusData> censuses;
+private final Recordings recordings;
   private final List<Profile> latest;
   private final List<Profile> base;
   private final Optional<Operations> operations;
@@ -34,19 +36,29 @@ final class ReportData {
   private final List<SampleType> types = new ArrayList<>(List.of(SampleType.values()));
 
   ReportData(List<Profile> profiles, List<Profile> base) {
-    this.recordings = Recordings.of(profiles);
+    this.all = Recordings.of(profiles).profiles();
+    List<Profile> counted = ofKind(true, all);
+    this.censuses = counted.isEmpty() ? Optional.empty() : Optional.of(new CensusData(counted, ofKind(true, base)));
+    this.recordings = Recordings.of(ofKind(false, all));
     this.latest = recordings.summable();
-    this.base = Recordings.of(base).summable();
+    this.base = Recordings.of(ofKind(false, base)).summable();
+    if (!base.isEmpty() && base.stream().noneMatch(each -> Censuses.isCensus(each) ? !counted.isEmpty() : !latest.isEmpty())) {
+      throw new MissingDataException(CensusDiff.TWO_KINDS);
+    }
     notes.addAll(Heaps.notes(profiles));
     Heaps.notes(base).forEach(note -> notes.add("Base: " + note));
     notes.addAll(Benchmark.notes(latest));
-    notes.addAll(Caveats.of(recordings.profiles()));
+    notes.addAll(Caveats.of(all));
     this.operations = Operations.of(this.base, latest);
     latest.forEach(profile -> types.retainAll(profile.types()));
-    base.forEach(profile -> types.retainAll(profile.types()));
+    this.base.forEach(profile -> types.retainAll(profile.types()));
     if (types.isEmpty()) {
       throw new MissingDataException("the profiles have no sample type in common");
     }
+  }
+
+  private static List<Profile> ofKind(boolean isCensus, List<Profile> profiles) {
+    return profiles.stream().filter(profile -> Censuses.isCensus(profile) == isCensus).toList();
   }
 
   JsonObject toJson(String title, int flameNodes) {
@@ -55,9 +67,15 @@ final class ReportData {
     json.add("recordings", Json.array(latest, TABLE_ROWS, ReportData::facts));
     json.add("caveats", Json.strings(notes));
     json.add("leaks", leaks());
+    censuses.ifPresent(data -> json.add("census", data.toJson(flameNodes)));
+    if (latest.isEmpty()) {
+      return json;
+    }
     json.add("types", Json.array(types, types.size(), this::tables));
     json.add("classes", classes());
-    json.add("flame", flame(flameNodes));
+    // The base's frames are compared as if it had run as many operations.
+    double baseFactor = operations.map(each -> (double) each.after() / each.before()).orElse(1.0);
+    json.add("flame", flame(latest, base, types, flameNodes, baseFactor));
     recordings.series().stream()
         .max(Comparator.comparingInt(List::size))
         .filter(series -> series.size() > 1 && types.contains(INUSE_SPACE))
@@ -65,7 +83,7 @@ final class ReportData {
     return json;
   }
 
-  private static JsonObject facts(Profile profile) {
+  static JsonObject facts(Profile profile) {
     JsonObject json = new JsonObject();
     json.addProperty("time", profile.time().toEpochMilli());
     json.addProperty("duration", profile.duration().toMillis());
@@ -75,7 +93,7 @@ final class ReportData {
   }
 
   private JsonObject leaks() {
-    Leaks leaks = Leaks.of(recordings.profiles());
+    Leaks leaks = Leaks.of(all);
     JsonObject json = new JsonObject();
     json.add("suspects", Json.array(leaks.suspects(), SUSPECTS, ReportData::suspect));
     json.addProperty("count", leaks.suspects().size());
@@ -111,14 +129,18 @@ final class ReportData {
     }
     if (!base.isEmpty()) {
       Diff diff = Diff.of(base, latest, type, Grouping.APP);
-      json.add("change", Json.of(diff.total(), diff));
-      json.add("changes", Json.array(diff.entries(), TABLE_ROWS, entry -> Json.of(entry, diff)));
+      addChanges(diff, json);
       json.addProperty("tooFewSamples", diff.hasTooFewSamples());
     }
     return json;
   }
 
-  private static JsonArray ranking(Top top) {
+  static void addChanges(Diff diff, JsonObject json) {
+    json.add("change", Json.of(diff.total(), diff));
+    json.add("changes", Json.array(diff.entries(), TABLE_ROWS, entry -> Json.of(entry, diff)));
+  }
+
+  static JsonArray ranking(Top top) {
     return Json.array(top.entries(), TABLE_ROWS, entry -> Json.of(entry, top));
   }
 
@@ -137,7 +159,7 @@ final class ReportData {
   }
 
   /** Each node is {@code [parent, name, values...]}; only the names in use are sent. */
-  private JsonObject flame(int maxNodes) {
+  static JsonObject flame(List<Profile> latest, List<Profile> base, List<SampleType> types, int maxNodes, double baseFactor) {
     Stacks stacks = new Stacks();
     List<Stacks.Stack> now = latest.stream().flatMap(p -> stacks.of(p).stream()).toList();
     List<Stacks.Stack> before = base.stream().flatMap(p -> stacks.of(p).stream()).toList();
@@ -156,9 +178,7 @@ final class ReportData {
       json.add(inverted ? "inverted" : "upright", nodes);
     }
     json.add("names", Json.strings(List.copyOf(names.keySet())));
-    // The base's frames are compared as if it had run as many operations.
-    json.addProperty(
-        "baseFactor", operations.map(each -> (double) each.after() / each.before()).orElse(1.0));
+    json.addProperty("baseFactor", baseFactor);
     json.add("jdk", Json.strings(Names.PLATFORM));
     return json;
   }

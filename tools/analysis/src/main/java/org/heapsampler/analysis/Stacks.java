@@ -59,8 +59,10 @@ final class Stacks {
   List<Stack> of(Profile profile) {
     int[] nameOfFrame =
         profile.frames().stream().mapToInt(frame -> number(frame.method())).toArray();
+    // A census has the class as its innermost frame already.
+    boolean addsClass = !Censuses.isCensus(profile);
     return profile.rows().stream()
-        .map(row -> new Stack(row, nameOfFrame, row.className().map(this::number).orElse(NO_CLASS)))
+        .map(row -> new Stack(row, nameOfFrame, row.className().filter(unused -> addsClass).map(this::number).orElse(NO_CLASS)))
         .toList();
   }
 

@@ -11,10 +11,10 @@ import org.heapsampler.api.Frame;
 /**
  * One leak: what accumulates under one holder or, with no paths, under one line of the application.
  *
- * @param site the application's line that allocated most of it
- * @param sites all such lines, largest first
+ * @param site the application's line that allocated most of it; the holder if only censuses show it
+ * @param sites all such lines, largest first; none if only censuses show it
  * @param classes those that accumulate, largest first
- * @param reachable their bytes
+ * @param reachable their bytes or, where censuses show the holder, exactly all that it holds
  * @param confidence how sure it is that this is a leak
  * @param evidence the reasons, each a clause
  * @param births the reachable bytes by the tenth of the recording in which they were born
@@ -76,7 +76,17 @@ public record Suspect(
    * @param path the root, then each link
    * @param outline the few elements that a person needs, with {@code ...} for the rest
    */
-  public record Holder(String field, List<String> path, List<String> outline) {}
+  public record Holder(String field, List<String> path, List<String> outline) {
+    /** Returns the outline on one line, without packages. */
+    public String briefPath() {
+      return Names.brief(String.join(HeapPath.ARROW, outline));
+    }
+  }
+
+  /** Returns this suspect with the same lines, and with what censuses have shown of it. */
+  Suspect with(Estimate size, Confidence sureness, List<String> reasons, Holder heldBy) {
+    return new Suspect(site, sites, classes, size, sureness, List.copyOf(reasons), births, stack, callers, callees, Optional.of(heldBy), pid);
+  }
 
   /** Returns whether the evidence is enough to act on, rather than a hint. */
   public boolean strong() {

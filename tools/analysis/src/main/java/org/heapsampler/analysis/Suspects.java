@@ -14,7 +14,15 @@ import org.heapsampler.api.Row;
 
 /** Describes a suspected pile for people. */
 final class Suspects {
+  static final String ONLY_SOFT = "only soft references hold it, so the JVM frees it before the heap runs out";
+
   private Suspects() {}
+
+  static Suspect.Confidence confidence(boolean isSoft, Finding finding) {
+    return isSoft
+            ? Suspect.Confidence.SOFT
+            : finding.isStrong() ? Suspect.Confidence.LIKELY : Suspect.Confidence.POSSIBLE;
+  }
 
   static Suspect of(Pile pile, Finding finding, Piles piles) {
     Row typical = piles.typicalRow(pile);
@@ -27,17 +35,14 @@ final class Suspects {
         .ifPresent(
             things -> evidence.add(things + " accumulate, and each keeps its objects alive"));
     if (isSoft) {
-      evidence.add("only soft references hold it, so the JVM frees it before the heap runs out");
+      evidence.add(ONLY_SOFT);
     }
     evidence.addAll(finding.reasons());
     return new Suspect(
         piles.lineOf(typical),
         largestFirst(pile, piles::lineOf),
         largestFirst(pile, Rows::className).stream().map(Suspect.Site::name).toList(),
-        Estimate.of(pile.alive(), REACHABLE_SPACE),
-        isSoft
-            ? Suspect.Confidence.SOFT
-            : finding.isStrong() ? Suspect.Confidence.LIKELY : Suspect.Confidence.POSSIBLE,
+        Estimate.of(pile.alive(), REACHABLE_SPACE), confidence(isSoft, finding),
         List.copyOf(evidence),
         Births.byTenth(pile),
         List.copyOf(typical.stack()),

@@ -29,6 +29,10 @@ final class Timeline {
           .thenComparing(Profile::duration)
           .thenComparing(Profile::time);
 
+  /** Orders the censuses of one JVM, which need belong to no recording. */
+  static final Comparator<Profile> UPTIME_ORDER =
+      Comparator.comparingLong(Censuses::uptimeMillis).thenComparing(Profile::time);
+
   private static final String COLLECTION_MILLIS = "last_whole_heap_collection_millis";
   private static final String COLLECTION_TIME = "last_whole_heap_collection";
 
@@ -39,7 +43,7 @@ final class Timeline {
 
   /** Returns the time from one profile to another, which is negative if the second is earlier. */
   static long millisBetween(Profile from, Profile to) {
-    return to.duration().toMillis() - from.duration().toMillis();
+    return Censuses.isCensus(to) ? Censuses.uptimeMillis(to) - Censuses.uptimeMillis(from) : to.duration().toMillis() - from.duration().toMillis();
   }
 
   static long birthMillis(Profile profile, Row row) {

@@ -3,6 +3,7 @@
 
 package org.heapsampler.analysis;
 
+import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -12,12 +13,13 @@ import java.util.Optional;
  *
  * @param obstacle why it cannot tell, with the remedy; only if it has no suspect
  * @param blindSpots what it could not have seen; whole sentences
+ * @param seesWholeHeap whether censuses stand behind it
  */
-record Verdict(List<Suspect> suspects, Optional<String> obstacle, List<String> blindSpots) {
+record Verdict(List<Suspect> suspects, Optional<String> obstacle, List<String> blindSpots, boolean seesWholeHeap) {
   /** A pile with less than this part left at the exit was let go. */
   private static final double KEPT = 0.8;
 
-  static Verdict of(Series series) {
+  static Verdict of(Series series, Optional<CrossCheck> check) {
     List<Suspect> suspects = new ArrayList<>();
     List<Hearing> hearings = new ArrayList<>();
     if (series.isJudgeable()) {
@@ -32,21 +34,34 @@ record Verdict(List<Suspect> suspects, Optional<String> obstacle, List<String> b
       // What a program has let go by its exit may linger behind some soft reference.
       last.convictions().stream()
           .filter(each -> hearings.size() == 1 || !each.pile().isSoft())
-          .map(each -> Suspects.of(each.pile(), each.finding(), last.piles()))
+          .flatMap(each -> reviewed(each, last.piles(), check).stream())
           .filter(suspect -> letGo.stream().noneMatch(other -> areSame(suspect, other)))
           .forEach(suspects::add);
     }
+    Optional<Hearing> latest = hearings.stream().reduce((earlier, later) -> later);
+    check.ifPresent(each -> suspects.addAll(each.others(latest, suspects)));
+    Optional<List<String>> wholeHeap = check.map(each -> each.sentences(suspects));
     Optional<String> obstacle = suspects.isEmpty() ? Obstacles.of(series) : Optional.empty();
     OutsideHeap outside = OutsideHeap.of(series.profiles());
     List<String> blindSpots =
         new ArrayList<>(outside.grows() ? List.of(outside.sentence()) : List.of());
-    if (obstacle.isEmpty()) {
-      blindSpots.addAll(new BlindSpots(series, hearings).sentences());
+    wholeHeap.ifPresent(blindSpots::addAll);
+if (obstacle.isEmpty()) {
+      blindSpots.addAll(new BlindSpots(series, hearings).sentences(check.isPresent()));
       if (!outside.grows()) {
         blindSpots.add(outside.sentence());
       }
     }
-    return new Verdict(suspects, obstacle, blindSpots);
+    return new Verdict(suspects, obstacle, blindSpots, check.isPresent());
+  }
+
+  Verdict adding(Optional<String> blindSpot) {
+    return new Verdict(suspects, obstacle, Stream.concat(blindSpots.stream(), blindSpot.stream()).toList(), seesWholeHeap);
+  }
+
+  private static Optional<Suspect> reviewed(Hearing.Conviction conviction, Piles piles, Optional<CrossCheck> check) {
+    Suspect suspect = Suspects.of(conviction.pile(), conviction.finding(), piles);
+    return check.isPresent() ? check.get().review(suspect, conviction.pile()) : Optional.of(suspect);
   }
 
   /** Whatever is still there at the exit is better judged then. */

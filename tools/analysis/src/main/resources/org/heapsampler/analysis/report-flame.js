@@ -2,23 +2,27 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 
 // The flame graph. Returns a function that draws it for the sample type with a given index.
-function flameGraph(data) {
+// The ids of its elements begin with the prefix.
+function flameGraph(data, prefix = "") {
+  const part = (id) => byId(prefix + id);
   const { names, jdk, baseFactor } = data.flame;
-  const classNames = new Set(data.classes.map((summary) => summary.name));
+  const classNames = new Set(data.flame.classes ?? data.classes.map((summary) => summary.name));
+  const isCensus = data.flame.classes !== undefined;
   const compared = data.types[0].change !== undefined;
   const lowerNames = names.map((name) => name.toLowerCase());
   let column, chart, root, widestChange;
   let term = "";
 
-  const isClass = (name) => classNames.has(name) || /\[\]$|(^|\.)[A-Z][^.]*$/.test(name);
+  const isClass = (name) => classNames.has(name) || (!isCensus && /\[\]$|(^|\.)[A-Z][^.]*$/.test(name));
   // Narrow frames would show nothing but the package.
-  const shortName = (name) => name.split(".").slice(isClass(name) ? -1 : -2).join(".");
+  const shortName = (name) =>
+    name.startsWith("[") ? name : name.split(".").slice(isClass(name) || name.endsWith("[]") ? -1 : -2).join(".");
   const matches = (frame) => term !== "" && lowerNames[frame.index].includes(term);
 
   function tree() {
     const frames = [];
     widestChange = 1;
-    for (const node of byId("invert").checked ? data.flame.inverted : data.flame.upright) {
+    for (const node of part("invert").checked ? data.flame.inverted : data.flame.upright) {
       const [parent, index] = node;
       const value = Math.max(0, node[2 + column]);
       const change = value - Math.round(baseFactor * (node[2 + data.types.length + column] ?? 0));
@@ -55,7 +59,7 @@ function flameGraph(data) {
   }
 
   function search() {
-    term = byId("search").value.trim().toLowerCase();
+    term = part("search").value.trim().toLowerCase();
     let matched = 0;
     for (const pending = [...root.children]; pending.length > 0; ) {
       const frame = pending.pop();
@@ -63,18 +67,18 @@ function flameGraph(data) {
       else pending.push(...frame.children);
     }
     const amount = formatOf(data.types[column])(matched);
-    byId("matches").textContent =
+    part("matches").textContent =
       term && root.value ? `${amount} (${percent(matched / root.value)}) matched` : "";
   }
 
   function draw() {
-    const graph = byId("graph");
+    const graph = part("graph");
     root = tree();
     search();
     graph.replaceChildren();
     chart = undefined;
     if (root.value === 0) {
-      graph.append(element("p", "muted", "Nothing of this type was sampled."));
+      graph.append(element("p", "muted", isCensus ? "There is none." : "Nothing of this type was sampled."));
       return;
     }
     chart = flamegraph()
@@ -88,23 +92,23 @@ function flameGraph(data) {
       .setColorMapper(colour)
       .setLabelHandler(describe)
       .setDetailsHandler((text) => {
-        byId("hovered").textContent = text ?? "";
+        part("hovered").textContent = text ?? "";
       });
     d3.select(graph).datum(root).call(chart);
   }
 
-  byId("flame-legend").append(
+  part("flame-legend").append(
     ...legend(
       compared
         ? [["up", "grew"], ["down", "shrank"]]
-        : [["app", "application"], ["jdk", "JDK"], ["class", "allocated class"]],
+        : [["app", isCensus ? "field" : "application"], ["jdk", "JDK"], ["class", isCensus ? "class" : "allocated class"]],
     ),
   );
-  byId("invert").onchange = draw;
-  byId("reset").onclick = () => chart?.resetZoom();
-  byId("search").oninput = () => {
+  part("invert").onchange = draw;
+  part("reset").onclick = () => chart?.resetZoom();
+  part("search").oninput = () => {
     search();
-    d3.selectAll("#graph g").select("rect").attr("fill", colour);
+    d3.select(part("graph")).selectAll("g").select("rect").attr("fill", colour);
   };
   let width = innerWidth;
   addEventListener("resize", () => {

@@ -45,7 +45,7 @@ function timeChart(title, times, layers, stacked) {
   return element("div", "", element("h3", "", title), svg.node(), key);
 }
 
-function growthCharts({ sites, points }) {
+function growthCharts({ sites, points }, title) {
   const times = points.map((point) => point.duration);
   const layer = (colour, label, value) => ({ colour, label, values: points.map(value) });
   const bySite = sites.map((site, i) =>
@@ -57,7 +57,7 @@ function growthCharts({ sites, points }) {
     layer("s1", "heap used, garbage included", (point) => Number(point.heap_used) || 0),
   ];
   return [
-    timeChart("In use, by site", times, [...bySite, rest], true),
+    timeChart(title, times, [...bySite, rest], true),
     timeChart("The process", times, process, false),
   ];
 }

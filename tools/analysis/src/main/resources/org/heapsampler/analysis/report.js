@@ -12,6 +12,7 @@ const TYPE_LABELS = {
   recent_space: "Recent, fate unknown",
   survived_space: "Survived a collection",
   peak_space: "At the peak",
+  native_space: "In direct buffers",
 };
 const NAME = { title: "Site", key: "name" };
 const muted = () => "muted";
@@ -20,24 +21,26 @@ const note = (text) => element("p", "note", text);
 function showHeader(data) {
   document.title = `${data.title} · heapsampler`;
   byId("title").textContent = data.title;
-  const [first] = data.recordings;
+  const isSampled = data.types !== undefined;
+  const { recordings, types } = isSampled ? data : data.census;
+  const [first] = recordings;
   const facts =
-    data.recordings.length > 1
-      ? [`${data.recordings.length} recordings, summed`]
+    recordings.length > 1
+      ? [`${recordings.length} ${isSampled ? "recordings" : "censuses"}, summed`]
       : [
           first.time && `${new Date(first.time).toISOString().slice(0, 19).replace("T", " ")} UTC`,
-          first.duration && `recorded for ${duration(first.duration)}`,
-          first.rate ? `one sample per ${bytes(first.rate)}` : "every allocation",
+          isSampled && first.duration && `recorded for ${duration(first.duration)}`,
+          !isSampled ? "census" : first.rate ? `one sample per ${bytes(first.rate)}` : "every allocation",
           first.pid && `pid ${first.pid}`,
           first.collector,
           first.heap_max && `heap limit ${bytes(Number(first.heap_max))}`,
         ];
   byId("facts").textContent = facts.filter(Boolean).join(" · ");
-  for (const name of ["inuse_space", "inuse_objects", "alloc_space", "survived_space"]) {
-    const type = data.types.find((candidate) => candidate.name === name);
+  for (const name of ["inuse_space", "inuse_objects", "alloc_space", "survived_space", "native_space"]) {
+    const type = types.find((candidate) => candidate.name === name);
     if (!type) continue;
     const format = formatOf(type);
-    const margin = element("span", "muted", plusMinus(format)(type.margin));
+    const margin = element("span", "muted", isSampled ? plusMinus(format)(type.margin) : "");
     const heading = element("h3", "", TYPE_LABELS[name]);
     byId("totals").append(element("div", "total", heading, element("b", "", format(type.value)), margin));
   }
@@ -77,6 +80,7 @@ function suspectCard(suspect, rank) {
     ...(suspect.callees ? [`Inside ${suspect.callees}`] : []),
     ...suspect.sites.slice(1).map((site) => `Also ${bytes(site.value)} at ${site.name}`),
   ].map((text) => element("p", "muted", text));
+  const hasLine = suspect.sites.length > 0;
   const card = element(
     "details",
     "suspect",
@@ -86,15 +90,14 @@ function suspectCard(suspect, rank) {
       element("span", `badge ${suspect.confidence}`, suspect.confidence),
       element("b", "", bytes(suspect.value)),
       briefName("span", "code muted", suspect.classes[0]),
-      element("span", "muted", "from"),
-      briefName("span", "code", suspect.name),
+      ...(hasLine ? [element("span", "muted", "from"), briefName("span", "code", suspect.name)] : []),
       ...(suspect.holder ? [element("span", "muted", "held by"), briefName("span", "code", suspect.holder)] : []),
     ),
     element(
       "div",
       "columns",
-      column("Evidence", ...sentences, ...birthsChart(suspect.births)),
-      column("Allocated at", chain(suspect.stack, (frame) => frame === suspect.name), ...details),
+      column("Evidence", ...sentences, ...(hasLine ? birthsChart(suspect.births) : [])),
+      hasLine ? column("Allocated at", chain(suspect.stack, (frame) => frame === suspect.name), ...details) : "",
       column("Held by", held),
     ),
   );
@@ -130,60 +133,73 @@ function rankingColumns(type, title) {
   ];
 }
 
-function showChanges(type) {
+function showChanges(id, type, title, isExact) {
   const format = type.change.benchmark ? perOperation(type) : formatOf(type);
   const verdict = (row) => (!row.significant ? "noise" : row.value > 0 ? "grew" : "shrank");
   const style = (row) => (row.significant ? verdict(row) : "muted");
   const { before, after, value, margin } = type.change;
   showTable(
-    "changes",
+    id,
     [
       { title: "Change", key: "value", format: signed(format), style },
-      { title: "Margin", key: "margin", format: plusMinus(format), style: muted },
+      ...(isExact ? [] : [{ title: "Margin", key: "margin", format: plusMinus(format), style: muted }]),
       { title: "Before", key: "before", format },
       { title: "After", key: "after", format },
-      NAME,
+      { ...NAME, title },
       { title: "Verdict", key: "verdict", style },
     ],
     type.changes.map((row) => ({ ...row, verdict: verdict(row) })),
     `${TYPE_LABELS[type.name]}: from ${format(before)} to ${format(after)}, ` +
-      `${signed(format)(value)} ${plusMinus(format)(margin)}.` +
+      `${signed(format)(value)}${isExact ? "" : ` ${plusMinus(format)(margin)}`}.` +
       (type.tooFewSamples ? " There are too few samples to tell a change of 10%." : ""),
   );
 }
 
-function showClasses(classes) {
-  const columns = [
-    { title: "In use", key: "inuse_space", format: bytes },
-    { title: "Objects in use", key: "inuse_objects", format: count },
-    { title: "Allocated", key: "alloc_space", format: bytes },
-    { title: "Allocated objects", key: "alloc_objects", format: count },
-    { title: "Median age", key: "median_age_millis", format: duration },
-    { title: "Oldest", key: "oldest_millis", format: duration },
-    { ...NAME, title: "Class" },
-  ];
-  showTable("classes", columns, classes);
+const CLASS_COLUMNS = [
+  { title: "In use", key: "inuse_space", format: bytes },
+  { title: "Objects in use", key: "inuse_objects", format: count },
+  { title: "Allocated", key: "alloc_space", format: bytes },
+  { title: "Allocated objects", key: "alloc_objects", format: count },
+  { title: "Median age", key: "median_age_millis", format: duration },
+  { title: "Oldest", key: "oldest_millis", format: duration },
+  { ...NAME, title: "Class" },
+];
+
+function showGrowth(id, growth, title) {
+  byId(id).hidden = false;
+  byId(id).lastElementChild.append(...growthCharts(growth, title));
+}
+
+function typeSelect(id, types) {
+  byId(id).append(...types.map(({ name }) => new Option(`${TYPE_LABELS[name]} (${name})`, name)));
+  return byId(id);
 }
 
 function showReport(data) {
   showHeader(data);
   showLeaks(data.leaks);
-  if (data.growth) {
-    byId("growth").hidden = false;
-    byId("growth").lastElementChild.append(...growthCharts(data.growth));
+  if (data.census) showCensus(data.census, data.types ? "census-" : "");
+  if (data.types) {
+    showSamples(data);
+  } else {
+    byId("sites").hidden = true;
+    document.querySelector("footer").hidden = true;
   }
+}
+
+function showSamples(data) {
+  if (data.growth) showGrowth("growth", data.growth, "In use, by site");
   const held = data.types.find((type) => type.holders);
   if (held) showTable("holders", rankingColumns(held, "Holder"), held.holders);
-  showClasses(data.classes);
+  showTable("classes", CLASS_COLUMNS, data.classes);
 
   const drawFlame = flameGraph(data);
-  const select = byId("type");
-  for (const { name } of data.types) select.append(new Option(`${TYPE_LABELS[name]} (${name})`, name));
+  const select = typeSelect("type", data.types);
   select.onchange = () => {
     const type = data.types[select.selectedIndex];
     const cut = type.siteCount > type.sites.length ? `, the largest ${type.sites.length} of ${count(type.siteCount)}` : "";
     showTable("sites", rankingColumns(type, "Site"), type.sites, `By the innermost line outside the JDK${cut}.`);
-    if (type.change) showChanges(type);
+    if (type.change) showChanges("changes", type, "Site", false);
     drawFlame(select.selectedIndex);
   };
   const opening = ["inuse_space", "alloc_space"]

@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.cli;
 
+import org.heapsampler.analysis.Caveats;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,7 +34,8 @@ final class ConvertCommand implements Callable<Integer> {
 
   @Mixin TypeOption typeOption = new TypeOption();
 
-  @Mixin SumOption sum = new SumOption();
+  @Mixin EventOption event = new EventOption();
+@Mixin SumOption sum = new SumOption();
 
   enum Format {
     COLLAPSED
@@ -52,9 +54,10 @@ final class ConvertCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    List<Profile> profiles = sum.applyTo(Inputs.latest(files));
+    List<Profile> profiles = sum.applyTo(event.latest(files));
     CollapsedStacks.write(profiles, typeOption.of(profiles), console.out());
     console.notes(Heaps.notes(profiles));
+console.notes(Caveats.of(Kind.CENSUS.among(profiles)));
     return ExitCode.OK;
   }
 }

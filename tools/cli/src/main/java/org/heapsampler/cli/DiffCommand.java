@@ -2,6 +2,9 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.cli;
 
+import org.heapsampler.analysis.HolderTree;
+import java.util.Optional;
+import org.heapsampler.analysis.Grouping;
 import com.google.gson.JsonArray;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -43,7 +46,8 @@ final class DiffCommand implements Callable<Integer> {
 
   @Mixin ListingOptions listing = new ListingOptions();
 
-  @Mixin SumOption sum = new SumOption();
+  @Mixin EventOption event = new EventOption();
+@Mixin SumOption sum = new SumOption();
 
   @Mixin AppOption app = new AppOption();
 
@@ -53,26 +57,36 @@ final class DiffCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    List<Profile> from = app.applyTo(sum.applyTo(Inputs.latest(List.of(before))));
-    List<Profile> to = app.applyTo(sum.applyTo(Inputs.latest(List.of(after))));
+    List<Profile> allBefore = Inputs.latest(List.of(before));
+    List<Profile> allAfter = Inputs.latest(List.of(after));
+    Optional<Kind> kind = event.kindFor(List.of(allBefore, allAfter));
+    boolean isCensus = kind.equals(Optional.of(Kind.CENSUS));
+    List<Profile> from = app.applyTo(sum.applyTo(EventOption.select(kind, allBefore, List.of(before))));
+    List<Profile> to = app.applyTo(sum.applyTo(EventOption.select(kind, allAfter, List.of(after))));
     List<Profile> both = Stream.concat(from.stream(), to.stream()).toList();
     SampleType type = grouping.type(both);
-    Pairing pairing = Pairing.of(from, to);
+    Grouping by = grouping.by(both);
+Pairing pairing = Pairing.of(from, to);
     List<Diff> diffs =
         pairing.pairs().stream()
-            .map(pair -> Diff.of(pair.before(), pair.after(), type, grouping.by))
+            .map(pair -> Diff.of(pair.before(), pair.after(), type, by))
             .toList();
     if (listing.json) {
       printJson(diffs);
+    } else if (isCensus) {
+      console.print(CensusText.diff(diffs.get(0), type, by, listing.limit()));
     } else {
-      printText(diffs, type);
+      printText(diffs, type, by);
+    }
+    if (isCensus && by == Grouping.HOLDER) {
+      console.note(HolderTree.SHARED_OBJECTS);
     }
     console.notes(pairing.notes());
     warn("Before: ", from);
     warn("After: ", to);
     boolean passed = true;
     for (Diff diff : diffs) {
-      passed &= check(diff, type);
+      passed &= check(diff, type, isCensus);
     }
     return passed ? ExitCode.OK : ExitCode.SOFTWARE;
   }
@@ -85,21 +99,21 @@ final class DiffCommand implements Callable<Integer> {
     console.print(all);
   }
 
-  private void printText(List<Diff> diffs, SampleType type) throws IOException {
+  private void printText(List<Diff> diffs, SampleType type, Grouping by) throws IOException {
     List<String> lines = new ArrayList<>();
     for (Diff diff : diffs) {
       if (!lines.isEmpty()) {
         lines.add("");
       }
-      lines.addAll(Text.diff(diff, type, grouping.by, listing.limit()));
+      lines.addAll(Text.diff(diff, type, by, listing.limit()));
     }
     console.print(lines);
   }
 
   /** Returns whether the growth is within the limit, and warns if the samples can hardly tell. */
-  private boolean check(Diff diff, SampleType type) {
+  private boolean check(Diff diff, SampleType type, boolean isCensus) {
     String subject = type + diff.operations().map(counts -> " of " + counts.benchmark()).orElse("");
-    if (diff.hasTooFewSamples()) {
+    if (!isCensus && diff.hasTooFewSamples()) {
       console.note(
           "There are too few samples to tell a change of 10% in "
               + subject

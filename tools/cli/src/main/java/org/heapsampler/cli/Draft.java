@@ -15,7 +15,7 @@ import org.heapsampler.options.FilePattern;
  */
 record Draft(Path file, long pid, Kind kind, int number) {
   private static final Pattern NAME =
-      Pattern.compile("(\\d{1,18})(?:(\\.oom)|\\.checkpoint-(\\d{1,9}))?\\.pb\\.gz");
+      Pattern.compile("(\\d{1,18})(\\.heap|\\.census|)(?:(\\.oom)|\\.checkpoint-(\\d{1,9}))?\\.pb\\.gz");
 
   enum Kind {
     /** It is written anew at each interval, and at the exit. */
@@ -29,17 +29,16 @@ record Draft(Path file, long pid, Kind kind, int number) {
     return FilePattern.literal(folder + "/" + prefix).text() + "%p.pb.gz";
   }
 
-  /** Returns nothing for a file that is not a draft with this prefix. */
-  static Optional<Draft> of(Path file, String prefix) {
-    String name = String.valueOf(file.getFileName());
+  /** Returns nothing for a file that is not a draft with this prefix, and this after its pid. */
+  static Optional<Draft> of(Path file, String prefix, String infix) { String name = String.valueOf(file.getFileName());
     Matcher parts = NAME.matcher(name.startsWith(prefix) ? name.substring(prefix.length()) : "");
-    if (!parts.matches()) {
+    if (!parts.matches() || !parts.group(2).equals(infix)) {
       return Optional.empty();
     }
     long pid = Long.parseLong(parts.group(1));
     return Optional.of(
-        parts.group(3) != null
-            ? new Draft(file, pid, Kind.CHECKPOINT, Integer.parseInt(parts.group(3)))
-            : new Draft(file, pid, parts.group(2) != null ? Kind.OUT_OF_MEMORY : Kind.SAVE, 0));
+        parts.group(4) != null
+            ? new Draft(file, pid, Kind.CHECKPOINT, Integer.parseInt(parts.group(4)))
+            : new Draft(file, pid, parts.group(3) != null ? Kind.OUT_OF_MEMORY : Kind.SAVE, 0));
   }
 }

@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.cli;
 
+import org.jspecify.annotations.Nullable;
 import java.util.List;
 import org.heapsampler.analysis.Grouping;
 import org.heapsampler.api.Profile;
@@ -15,14 +16,18 @@ final class GroupingOptions {
       names = "--by",
       paramLabel = "GROUP",
       description =
-          "${COMPLETION-CANDIDATES}. Default: app, the innermost line of the application.")
-  Grouping by = Grouping.APP;
+          "${COMPLETION-CANDIDATES}. Default: app, the innermost line of the application; for a census, holder.")
+  @Nullable Grouping chosen;
 
   @Mixin TypeOption typeOption = new TypeOption();
 
-  /** Only reachable objects have a holder. */
+  Grouping by(List<Profile> profiles) {
+    return chosen != null ? chosen : Kind.CENSUS.among(profiles).isEmpty() ? Grouping.APP : Grouping.HOLDER;
+  }
+
+  /** Only reachable objects have a holder, and a census counts no others. */
   SampleType type(List<Profile> profiles) {
-    return by == Grouping.HOLDER && typeOption.chosen == null
+    return chosen == Grouping.HOLDER && Kind.CENSUS.among(profiles).isEmpty() && typeOption.chosen == null
         ? SampleType.REACHABLE_SPACE
         : typeOption.of(profiles);
   }

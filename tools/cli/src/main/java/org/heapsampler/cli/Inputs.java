@@ -21,20 +21,23 @@ final class Inputs {
 
   /** Returns the profiles that a sum needs: as a rule, the latest of each recording. */
   static List<Profile> latest(List<Path> paths) throws IOException {
-    return read(paths, Recordings.keepingLatest());
+    return read(paths, Recordings.keepingLatest(), false);
   }
 
-  /** Returns every profile, the earlier ones of a recording without their history rows. */
+  /** Returns every profile, the earlier ones of a recording without their history rows, and the {@link Companions} of each. */
   static List<Profile> series(List<Path> paths) throws IOException {
-    return read(paths, Recordings.keepingSeries());
+    return read(paths, Recordings.keepingSeries(), true);
   }
 
-  private static List<Profile> read(List<Path> paths, Recordings recordings) throws IOException {
+  private static List<Profile> read(List<Path> paths, Recordings recordings, boolean withCompanions) throws IOException {
     for (Path path : paths) {
       if (Files.isDirectory(path)) {
         readFolder(path, recordings);
       } else {
-        add(path, recordings);
+        Profile profile = add(path, recordings);
+        if (withCompanions && Kind.of(profile) == Kind.HEAP) {
+          Companions.of(path, profile).forEach(recordings::add);
+        }
       }
     }
     return recordings.profiles();
@@ -56,9 +59,11 @@ final class Inputs {
     }
   }
 
-  private static void add(Path file, Recordings recordings) throws IOException {
+  private static Profile add(Path file, Recordings recordings) throws IOException {
     try {
-      recordings.add(Profile.read(file));
+      Profile profile = Profile.read(file);
+recordings.add(profile);
+return profile;
     } catch (MissingDataException e) {
       throw new IOException(file + ": " + e.getMessage(), e);
     }

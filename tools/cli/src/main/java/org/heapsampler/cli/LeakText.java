@@ -16,7 +16,7 @@ import org.heapsampler.analysis.Units;
 final class LeakText {
   private static final int CLASSES_SHOWN = 3;
   private static final int SITES_SHOWN = 3;
-  private static final Pattern PACKAGE = Pattern.compile("(?<=^| )([a-z]\\w*\\.){1,20}(?=[A-Z])");
+  
 
   private LeakText() {}
 
@@ -39,10 +39,12 @@ final class LeakText {
       lines.add(
           "Record with --paths to see what keeps the objects alive, and whether only softly.");
     }
-    return lines;
-  }
+    if (suspects.stream().anyMatch(suspect -> suspect.sites().isEmpty())) {
+      lines.add("To see which line allocates, record with --paths while the holder grows.");
+    }
+    return lines; }
 
-  private static List<String> suspect(int rank, Suspect suspect) {
+private static List<String> suspect(int rank, Suspect suspect) {
     String heading =
         switch (suspect.confidence()) {
           case LIKELY -> "Likely leak";
@@ -55,9 +57,11 @@ final class LeakText {
             .formatted(
                 rank,
                 heading,
-                Text.estimate(INUSE_SPACE, suspect.reachable()),
+                suspect.reachable().margin() == 0 ? Units.bytes(suspect.reachable().value()) : Text.estimate(INUSE_SPACE, suspect.reachable()),
                 String.join(", ", Text.first(suspect.classes(), CLASSES_SHOWN))));
-    lines.add("   allocated at  " + suspect.site());
+    if (!suspect.sites().isEmpty()) {
+lines.add("   allocated at  " + suspect.site());
+}
     for (Suspect.Caller caller : suspect.callers()) {
       lines.add((caller.isSummary() ? "     through     " : "     called by   ") + caller.text());
     }
@@ -68,7 +72,7 @@ final class LeakText {
               lines.add("   held by       " + holder.field());
               lines.add(
                   "     path        "
-                      + PACKAGE.matcher(String.join(" -> ", holder.outline())).replaceAll(""));
+                      + holder.briefPath());
             });
     suspect.callees().ifPresent(callees -> lines.add("   made in       " + callees));
     addOtherSites(suspect.sites(), lines);

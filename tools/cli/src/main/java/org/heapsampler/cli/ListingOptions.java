@@ -17,11 +17,15 @@ final class ListingOptions {
       names = {"-n", "--limit"},
       paramLabel = "N",
       converter = Limit.class,
-      description = "Print the first N; 0 is all. Default: 20, or all with --json.")
+      description = "Print the first N; 0 is all. Default: 20 (census: 10), or all with --json.")
   @Nullable Integer limit;
 
   int limit() {
-    return limit != null ? limit : json ? Integer.MAX_VALUE : TEXT_ROWS;
+    return limitOr(TEXT_ROWS);
+  }
+
+  int limitOr(int textRows) {
+    return limit != null ? limit : json ? Integer.MAX_VALUE : textRows;
   }
 
   static final class Limit implements ITypeConverter<Integer> {

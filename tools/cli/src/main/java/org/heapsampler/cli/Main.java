@@ -34,6 +34,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "",
       "A FILE may be a folder of profiles. To begin:",
       "  heapsampler run -- java -jar app.jar",
+"  heapsampler census PID",
     })
 public final class Main {
   @Option(
@@ -60,7 +61,8 @@ public final class Main {
         List.of(
             new CommandLine(new RunCommand(console)).setStopAtPositional(true),
             new RecordCommand(console),
-            new TopCommand(console),
+            new CensusCommand(console),
+new TopCommand(console),
             new LeaksCommand(console),
             new DiffCommand(console),
             new ReportCommand(console),
@@ -74,7 +76,8 @@ public final class Main {
         .setErr(new PrintWriter(err))
         .registerConverter(SampleType.class, text -> Values.choice(SampleType.class, text))
         .registerConverter(Grouping.class, text -> Values.choice(Grouping.class, text))
-        .registerConverter(Duration.class, Values::duration)
+        .registerConverter(Kind.class, text -> Values.choice(Kind.class, text))
+.registerConverter(Duration.class, Values::duration)
         .registerConverter(GrowthLimit.class, GrowthLimit::parse)
         .setParameterExceptionHandler((e, unused) -> wrongUsage(e, console))
         .setExecutionExceptionHandler((e, command, parsed) -> failed(e, console));

@@ -9,11 +9,15 @@ import org.heapsampler.options.FilePattern;
 
 /** The value of {@code -o}: a folder, or a file whose name is a pattern. */
 record ProfileName(Path folder, FilePattern pattern) {
-  static ProfileName parse(String text) {
+  static ProfileName parse(String text, Kind kind) {
     Path path = Path.of(text);
-    return text.endsWith("/") || Files.isDirectory(path)
-        ? new ProfileName(path, FilePattern.DEFAULT)
+    return isFolder(text)
+        ? new ProfileName(path, new FilePattern(kind + "-%p-%t.pb.gz"))
         : new ProfileName(path.resolveSibling(""), new FilePattern(path.getFileName().toString()));
+  }
+
+  static boolean isFolder(String text) {
+    return text.endsWith("/") || Files.isDirectory(Path.of(text));
   }
 
   /** Returns a name that differs from JVM to JVM. */

@@ -20,23 +20,28 @@ final class Progress {
   private final Console console;
   private final long totalMillis;
 
+  /** What is done on the way. */
+  interface Step {
+    /** Does what is due, and returns a few words on the state of the recording. */
+    String pass(long elapsedMillis) throws IOException;
+  }
+
   Progress(Console console, Duration length) {
     this.console = console;
     this.totalMillis = length.toMillis();
   }
 
   /** Returns when the time is up or a signal comes, and throws as soon as the JVM is gone. */
-  void show(Recording recording, Waypoints waypoints, Interruption interruption)
+  void show(Step step, Interruption interruption)
       throws IOException, InterruptedException {
     long betweenLines = Math.min(totalMillis / 10, MAX_MILLIS_BETWEEN_LINES);
     long start = System.nanoTime();
     long elapsed = 0;
     long lastLine = 0;
-    waypoints.pass(0);
+    step.pass(0);
     while (elapsed < totalMillis
         && !interruption.await(Math.min(POLL_MILLIS, totalMillis - elapsed))) {
-      waypoints.pass(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
-      RecordingStatus status = recording.status();
+      String status = step.pass(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
       elapsed = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
       if (terminal) {
         console.passingNote(describe(status, elapsed));
@@ -50,12 +55,11 @@ final class Progress {
     }
   }
 
-  private String describe(RecordingStatus status, long elapsedMillis) {
-    return "%s of %s: %s samples, %s not yet collected"
+  private String describe(String status, long elapsedMillis) {
+    return "%s of %s: %s"
         .formatted(
             Units.millis(Math.min(elapsedMillis, totalMillis)),
             Units.millis(totalMillis),
-            Units.count(status.samples()),
-            Units.count(status.liveSamples()));
+            status);
   }
 }

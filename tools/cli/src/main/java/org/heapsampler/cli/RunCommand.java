@@ -2,6 +2,8 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.cli;
 
+import java.util.Set;
+import java.util.ArrayList;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -51,33 +53,48 @@ final class RunCommand implements Callable<Integer> {
       console.error("`run` needs the launcher, bin/heapsampler");
       return ExitCode.USAGE;
     }
-    RunFiles files = new RunFiles(sampling.name(), id);
+    List<RunFiles> files =
+        sampling.kinds().stream()
+            .map(kind -> new RunFiles(sampling.name(kind), id, sampling.kinds().size() > 1 ? "." + kind : ""))
+            .toList();
     Integer status = Integer.getInteger("heapsampler.run.status");
     if (status == null) {
-      return plan(files);
+      return plan(files.get(0));
     }
-    summarise(files.collect(), status);
+    List<RunFiles.Written> written = new ArrayList<>();
+    for (RunFiles ofKind : files) {
+      written.addAll(ofKind.collect());
+    }
+    summarise(written, status);
     return ExitCode.OK;
   }
 
   private int plan(RunFiles files) throws IOException {
     String file = files.prepare();
+    Set<Kind> kinds = sampling.kinds();
+    // The JVM names the recordings itself where one option starts several.
     String options =
-        "name=run,rate=%d,paths=%b,pathslimit=%dms,threads=%b,interval=%dms,exitgc=true,checkpoints=true,file=%s"
-            .formatted(
-                sampling.rate,
-                sampling.paths,
-                sampling.pathsLimit.toMillis(),
-                sampling.threads,
-                Math.max(10, saveEvery.toMillis()),
-                file);
+        kinds.size() > 1 ? "event=heap+census" : kinds.contains(Kind.HEAP) ? "name=run" : "name=run,event=census";
+    if (kinds.contains(Kind.HEAP)) {
+      options +=
+          ",rate=%d,paths=%b,threads=%b,exitgc=true,checkpoints=true"
+              .formatted(sampling.rate, sampling.paths, sampling.threads);
+    }
+    options +=
+        ",pathslimit=%dms,interval=%dms,file=%s"
+            .formatted(sampling.pathsLimit.toMillis(), Math.max(10, saveEvery.toMillis()), file);
     console.out().write(command.size() + " " + options + "\n");
     return PLANNED;
   }
 
   /** Prints on standard error, since standard output is the command's. */
   private void summarise(List<RunFiles.Written> written, int status) {
-    if (written.isEmpty()) {
+    if (sampling.kinds().contains(Kind.CENSUS)
+        && written.stream().noneMatch(each -> Kind.of(each.profile()) == Kind.CENSUS)) {
+      console.note(
+          "No census: a JVM takes one at each save and when its heap runs out, but not at its exit. --save-every 1s saves sooner.");
+    }
+    if (written.isEmpty() && sampling.kinds().contains(Kind.HEAP)) {
       if (status > 128) {
         console.error(
             "no profile: the command was killed or crashed before its first save. --save-every 1s saves sooner.");
@@ -85,13 +102,15 @@ final class RunCommand implements Callable<Integer> {
         console.error(
             "no profile: the command started no JVM of this JDK, or the JVM crashed or is still running. Call `java` by that name, or through JAVA_HOME.");
       }
+      }
+    if (written.isEmpty()) {
       return;
     }
     List<Profile> profiles =
         app.applyIfFound(written.stream().map(RunFiles.Written::profile).toList(), console);
     console.notes(Text.summary(profiles));
     for (RunFiles.Written one : written) {
-      boolean unfinished =
+      boolean unfinished = Kind.of(one.profile()) == Kind.HEAP &&
           one.profile().comments("trigger").stream()
               .anyMatch(List.of("interval", "checkpoint")::contains);
       console.note(

@@ -18,7 +18,7 @@ import org.heapsampler.api.ProfileHistory;
 import org.heapsampler.options.OptionList;
 
 /**
- * The profiles of one {@code run}. How many JVMs the command starts is known only at the end, so
+ * The profiles of one kind from one {@code run}. How many JVMs the command starts is known only at the end, so
  * each writes under a name that marks this run, and is renamed then.
  */
 final class RunFiles {
@@ -26,11 +26,14 @@ final class RunFiles {
 
   private final ProfileName name;
   private final String prefix;
+private final String infix;
 
   /** One profile, under its final name. */
   record Written(Path file, Profile profile) {}
 
-  RunFiles(ProfileName name, String runId) {
+  /** Takes what the JVM puts after the pid in its names: the kind, if it records several. */
+RunFiles(ProfileName name, String runId, String infix) {
+this.infix = infix;
     this.name = name;
     this.prefix = "heap-run-" + runId + "-";
   }
@@ -52,7 +55,7 @@ final class RunFiles {
   List<Written> collect() throws IOException {
     Map<Long, List<Draft>> byPid = new TreeMap<>();
     for (Path file : Inputs.list(name.folder().toAbsolutePath())) {
-      Draft.of(file, prefix)
+      Draft.of(file, prefix, infix)
           .ifPresent(
               draft -> byPid.computeIfAbsent(draft.pid(), unused -> new ArrayList<>()).add(draft));
     }

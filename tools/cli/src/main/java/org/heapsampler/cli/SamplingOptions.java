@@ -2,14 +2,34 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.cli;
 
+import java.util.Set;
+import picocli.CommandLine.Model.CommandSpec;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.List;
+import picocli.CommandLine;
+import java.util.EnumSet;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+import java.util.ArrayList;
 import java.time.Duration;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 
 /** The options that {@code run} and {@code record} share. */
 final class SamplingOptions {
+  @Spec(Spec.Target.MIXEE)
+  @Nullable CommandSpec command;
+
   @Option(
-      names = "--rate",
+      names = "--event",
+      paramLabel = "KIND",
+      split = "[,+]",
+      splitSynopsisLabel = ",",
+      description = "What to record: ${COMPLETION-CANDIDATES}, or both. Default: heap.")
+  List<Kind> events = new ArrayList<>();
+
+  @Option( names = "--rate",
       paramLabel = "R",
       defaultValue = "512k",
       converter = Rate.class,
@@ -22,7 +42,7 @@ final class SamplingOptions {
   @Option(
       names = "--paths-limit",
       paramLabel = "TIME",
-      description = "The longest pause for --paths. Default: 5s.")
+      description = "The longest pause for --paths or a census. Default: 5s.")
   Duration pathsLimit = Duration.ofSeconds(5);
 
   @Option(names = "--threads", description = "Note each sample's thread, for `top --by thread`.")
@@ -31,11 +51,25 @@ final class SamplingOptions {
   @Option(
       names = {"-o", "--output"},
       paramLabel = "FILE",
-      description = "A file, or a folder for the default name, heap-<pid>-<time>.pb.gz.")
+      description = "A file, or a folder for the default name, <kind>-<pid>-<time>.pb.gz.")
   String output = "";
 
-  ProfileName name() {
-    return ProfileName.parse(output);
+  /** Returns the kinds to record, and refuses an option that none of them takes. */
+  Set<Kind> kinds() {
+    Set<Kind> kinds = events.isEmpty() ? EnumSet.of(Kind.HEAP) : EnumSet.copyOf(events);
+    CommandLine line = Objects.requireNonNull(command).commandLine();
+    for (String option : List.of("--rate", "--paths", "--threads")) {
+      if (!kinds.contains(Kind.HEAP) && line.getParseResult().hasMatchedOption(option)) {
+        throw new ParameterException(line, option + " does not apply to --event census");
+      }
+    }
+    return kinds;
+  }
+
+  /** With several kinds, {@code -o out.pb.gz} gives {@code out.KIND.pb.gz}. */
+  ProfileName name(Kind kind) {
+    ProfileName name = ProfileName.parse(output, kind);
+    return kinds().size() > 1 && !ProfileName.isFolder(output) ? name.withSuffix("." + kind) : name;
   }
 
   /** Under {@code run}, a wrong rate would otherwise show only when some script starts a JVM. */

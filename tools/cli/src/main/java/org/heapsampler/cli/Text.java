@@ -2,6 +2,8 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.cli;
 
+import org.heapsampler.analysis.TextTable;
+import org.heapsampler.analysis.Recordings;
 import static org.heapsampler.api.SampleType.ALLOC_SPACE;
 import static org.heapsampler.api.SampleType.INUSE_SPACE;
 
@@ -28,11 +30,16 @@ final class Text {
   private Text() {}
 
   /** The largest sites, which {@code run} and {@code record} show before they name their file. */
-  static List<String> summary(List<Profile> profiles) {
+  static List<String> summary(List<Profile> all) {
     List<String> lines = new ArrayList<>();
-    for (SampleType type : List.of(ALLOC_SPACE, INUSE_SPACE)) {
+    List<Profile> profiles = Kind.HEAP.among(all);
+    for (SampleType type : profiles.isEmpty() ? List.<SampleType>of() : List.of(ALLOC_SPACE, INUSE_SPACE)) {
       lines.add("");
       lines.addAll(top(Top.of(profiles, type, Grouping.APP), type, Grouping.APP, SUMMARY_ROWS));
+    }
+    for (Profile census : Recordings.of(Kind.CENSUS.among(all)).latest()) {
+      lines.add("");
+      lines.addAll(CensusText.of(census, SUMMARY_ROWS));
     }
     lines.add("");
     lines.addAll(Caveats.of(profiles));
@@ -169,7 +176,7 @@ final class Text {
     return summary.ages().map(ages -> Units.millis(which.applyAsLong(ages))).orElse("-");
   }
 
-  private static String heading(SampleType type) {
+  static String heading(SampleType type) {
     return type.countsBytes() ? "BYTES" : "OBJECTS";
   }
 
@@ -181,7 +188,7 @@ final class Text {
     return "± " + Units.of(type, margin);
   }
 
-  private static String signed(LongFunction<String> format, long value) {
+  static String signed(LongFunction<String> format, long value) {
     return (value > 0 ? "+" : "") + format.apply(value);
   }
 }

@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.cli;
 
+import org.heapsampler.analysis.HolderTree;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,7 +21,7 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "top", description = "Lists the largest sites, each with its margin of error.")
+@Command(name = "top", description = "Lists the largest sites or holders, with any margin of error.")
 final class TopCommand implements Callable<Integer> {
   private final Console console;
 
@@ -31,7 +32,8 @@ final class TopCommand implements Callable<Integer> {
 
   @Mixin ListingOptions listing = new ListingOptions();
 
-  @Mixin SumOption sum = new SumOption();
+  @Mixin EventOption event = new EventOption();
+@Mixin SumOption sum = new SumOption();
 
   @Mixin AppOption app = new AppOption();
 
@@ -41,12 +43,14 @@ final class TopCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    List<Profile> profiles = app.applyTo(sum.applyTo(Inputs.latest(files)));
+    List<Profile> profiles = app.applyTo(sum.applyTo(event.latest(files)));
     SampleType type = grouping.type(profiles);
-    if (grouping.by == Grouping.CLASS) {
-      printClasses(ClassSummary.of(profiles, type), type);
+    Grouping by = grouping.by(profiles);
+    boolean isCensus = Kind.HEAP.among(profiles).isEmpty();
+    if (by == Grouping.CLASS) {
+      printClasses(ClassSummary.of(profiles, type), type, isCensus);
     } else {
-      printTop(Top.of(profiles, type, grouping.by), type);
+      printTop(Top.of(profiles, type, by), type, by, isCensus);
     }
     console.notes(Heaps.notes(profiles));
     console.notes(Benchmark.notes(profiles));
@@ -54,21 +58,27 @@ final class TopCommand implements Callable<Integer> {
     return ExitCode.OK;
   }
 
-  private void printClasses(List<ClassSummary> classes, SampleType type) throws IOException {
+  private void printClasses(List<ClassSummary> classes, SampleType type, boolean isCensus) throws IOException {
     if (listing.json) {
-      console.print(Json.array(classes, listing.limit(), Json::of));
+      console.print(Json.array(classes, listing.limit(), isCensus ? Json::ofCounted : Json::of));
+    } else if (isCensus) {
+      console.print(CensusText.classes(classes, type, listing.limit()));
     } else {
       console.print(Text.classes(classes, type, listing.limit()));
     }
   }
 
-  private void printTop(Top top, SampleType type) throws IOException {
+  private void printTop(Top top, SampleType type, Grouping by, boolean isCensus) throws IOException {
     if (listing.json) {
       console.print(Json.array(top.entries(), listing.limit(), entry -> Json.of(entry, top)));
+    } else if (isCensus) {
+      console.print(CensusText.top(top, type, listing.limit()));
     } else {
-      console.print(Text.top(top, type, grouping.by, listing.limit()));
+      console.print(Text.top(top, type, by, listing.limit()));
     }
-    if (top.entries().isEmpty() && type == SampleType.INUSE_SPACE) {
+    if (isCensus) {
+      console.note(HolderTree.SHARED_OBJECTS);
+    } else if (top.entries().isEmpty() && type == SampleType.INUSE_SPACE) {
       console.note("No sample has survived a collection. --type alloc_space shows all of them.");
     }
   }

@@ -1,23 +1,26 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
-package org.heapsampler.cli;
+package org.heapsampler.analysis;
 
 import java.util.ArrayList;
 import java.util.List;
 
 /** Columns of numbers, aligned right, and then a name, which may be of any length. */
-final class TextTable {
+public final class TextTable {
   private final List<List<String>> rows = new ArrayList<>();
 
-  TextTable(String... headings) {
+  /** Starts a table with these headings. */
+public TextTable(String... headings) {
     add(headings);
   }
 
-  void add(String... cells) {
+  /** Adds a row, with a cell for each heading. */
+public void add(String... cells) {
     rows.add(List.of(cells));
   }
 
-  List<String> lines() {
+  /** Returns the headings, and then the rows. */
+public List<String> lines() {
     int[] widths = new int[rows.get(0).size() - 1];
     for (List<String> row : rows) {
       for (int i = 0; i < widths.length; i++) {
