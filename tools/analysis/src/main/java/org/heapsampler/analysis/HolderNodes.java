@@ -14,7 +14,8 @@ import java.util.ArrayList;
 /** Builds one node of a {@link HolderTree}, and those beneath it. */
 final class HolderNodes {
   private static final int LEVELS = 3;
-  private static final int CHILDREN = 3;
+  private static final int CHILDREN = 4;
+private static final int GRANDCHILDREN = 1;
   private static final int CLASSES = 3;
 
   /** A child or a class is left out if it has less than this part of its holder. */
@@ -55,7 +56,7 @@ private boolean isDetail;
 node.isDetail = stop > choice.index() && !holders.isApplications(choice.path(), stop);
       }
     }
-    return top.finishedChildren(0, Math.round(LEAST_SHARE * total.memory()));
+    return top.finishedChildren(0, Math.round(LEAST_SHARE * total.memory()), CHILDREN);
   }
 
   /**
@@ -104,21 +105,21 @@ node.isDetail = stop > choice.index() && !holders.isApplications(choice.path(), 
     }
   }
 
-  private List<HolderTree.Node> finishedChildren(long least, long leastBeneath) {
+  private List<HolderTree.Node> finishedChildren(long least, long leastBeneath, int mostBeneath) {
     List<HolderTree.Node> nodes = new ArrayList<>();
     children.forEach(
         (name, child) -> {
           // A detail that has nearly all of its holder says nothing new.
 boolean repeats = child.isDetail && child.amount.memory() >= 0.9 * amount.memory();
 if (child.amount.memory() >= least && !repeats) {
-            nodes.add(child.finished(name, leastBeneath));
+            nodes.add(child.finished(name, leastBeneath, mostBeneath));
           }
         });
     nodes.sort(LARGEST_FIRST);
     return List.copyOf(nodes);
   }
 
-  private HolderTree.Node finished(String name, long leastChild) {
+  private HolderTree.Node finished(String name, long leastChild, int mostChildren) {
     long leastPart = Math.round(LEAST_PART * amount.memory());
     List<HolderTree.Part> parts = new ArrayList<>();
     classes.forEach((className, part) -> parts.add(new HolderTree.Part(className, part)));
@@ -130,7 +131,7 @@ if (child.amount.memory() >= least && !repeats) {
         && parts.get(shown).amount().memory() >= leastPart / 10) {
       shown++;
     }
-    List<HolderTree.Node> beneath = finishedChildren(Math.max(leastChild, leastPart), leastChild);
+    List<HolderTree.Node> beneath = finishedChildren(Math.max(leastChild, leastPart), leastChild, GRANDCHILDREN);
     return new HolderTree.Node(
         name,
         amount,
@@ -138,6 +139,6 @@ if (child.amount.memory() >= least && !repeats) {
         crowds.threads(),
         crowds.classLoaders(),
         List.copyOf(parts.subList(0, shown)),
-        beneath.subList(0, Math.min(CHILDREN, beneath.size())));
+        beneath.subList(0, Math.min(mostChildren, beneath.size())));
   }
 }

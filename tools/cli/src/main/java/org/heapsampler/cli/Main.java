@@ -2,6 +2,11 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.cli;
 
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.LinkedHashMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedWriter;
@@ -57,17 +62,11 @@ public final class Main {
   static int execute(String[] args, Writer out, Writer err) {
     Console console = new Console(out, err);
     CommandLine line = new CommandLine(new Main());
-    for (Object command :
-        List.of(
-            new CommandLine(new RunCommand(console)).setStopAtPositional(true),
-            new RecordCommand(console),
-            new CensusCommand(console),
-new TopCommand(console),
-            new LeaksCommand(console),
-            new DiffCommand(console),
-            new ReportCommand(console),
-            new ConvertCommand(console))) {
-      line.addSubcommand(command);
+    Map<String, Supplier<Object>> commands = commands(console);
+    // Reading a command's annotations takes much of a short run, so only the named one is read.
+    boolean isNamed = args.length > 0 && commands.containsKey(args[0]);
+    for (String name : isNamed ? Set.of(args[0]) : commands.keySet()) {
+      line.addSubcommand(Objects.requireNonNull(commands.get(name)).get());
     }
     line.getCommandSpec()
         .version("heapsampler " + Main.class.getPackage().getImplementationVersion());
@@ -96,6 +95,19 @@ new TopCommand(console),
       console.error("not enough memory for these profiles; give fewer, or use a larger machine");
       return ExitCode.SOFTWARE;
     }
+  }
+
+  private static Map<String, Supplier<Object>> commands(Console console) {
+    Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
+    commands.put("run", () -> new CommandLine(new RunCommand(console)).setStopAtPositional(true));
+    commands.put("record", () -> new RecordCommand(console));
+    commands.put("census", () -> new CensusCommand(console));
+    commands.put("top", () -> new TopCommand(console));
+    commands.put("leaks", () -> new LeaksCommand(console));
+    commands.put("diff", () -> new DiffCommand(console));
+    commands.put("report", () -> new ReportCommand(console));
+    commands.put("convert", () -> new ConvertCommand(console));
+    return commands;
   }
 
   private static int wrongUsage(ParameterException e, Console console) {
