@@ -3,10 +3,11 @@
 
 package org.heapsampler.analysis;
 
-import static org.heapsampler.api.SampleType.NATIVE_SPACE;
-import org.heapsampler.api.Profile;
 import static org.heapsampler.api.SampleType.INUSE_OBJECTS;
 import static org.heapsampler.api.SampleType.INUSE_SPACE;
+import static org.heapsampler.api.SampleType.NATIVE_SPACE;
+
+import org.heapsampler.api.Profile;
 import org.heapsampler.api.Row;
 
 /**
@@ -32,6 +33,7 @@ public record Amount(long bytes, long objects, long nativeBytes) {
   }
 
   Amount plus(Amount other) {
-    return new Amount(bytes + other.bytes, objects + other.objects, nativeBytes + other.nativeBytes);
+    return new Amount(
+        bytes + other.bytes, objects + other.objects, nativeBytes + other.nativeBytes);
   }
 }

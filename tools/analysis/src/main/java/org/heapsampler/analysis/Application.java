@@ -73,7 +73,10 @@ public final class Application {
     Stream<String> mainMethods =
         Stream.concat(
             comments(profiles, "main_class").stream().map(name -> name + ".main"),
-            profiles.stream().flatMap(profile -> profile.frames().stream()).filter(Application::isMain).map(Frame::method));
+            profiles.stream()
+                .flatMap(profile -> profile.frames().stream())
+                .filter(Application::isMain)
+                .map(Frame::method));
     Set<String> roots = new HashSet<>();
     Stream.concat(folders.stream(), mainMethods.map(Names::packageOf))
         .map(name -> name + ".")

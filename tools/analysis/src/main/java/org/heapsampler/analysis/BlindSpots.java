@@ -50,7 +50,9 @@ final class BlindSpots {
         .toList();
   }
 
-  /** A heap that is mostly older than the recording comes first, unless censuses have covered it. */
+  /**
+   * A heap that is mostly older than the recording comes first, unless censuses have covered it.
+   */
   List<String> sentences(boolean hasCensuses) {
     Profile profile =
         hearings.isEmpty() ? series.latest() : Series.last(hearings).piles().end().profile();

@@ -23,7 +23,7 @@ public final class Caveats {
   public static List<String> of(List<Profile> profiles) {
     List<String> notes = new ArrayList<>();
     for (Profile profile : Recordings.of(profiles).latest()) {
-      if (Censuses.isCensus(profile)) {
+      if (profile.isCensus()) {
         Censuses.shortfall(profile).ifPresent(notes::add);
         continue;
       }

@@ -3,22 +3,23 @@
 
 package org.heapsampler.analysis;
 
-import static org.heapsampler.api.SampleType.NATIVE_SPACE;
-import org.heapsampler.api.Profile;
-import java.util.Set;
-import com.google.gson.JsonObject;
-import java.util.List;
-import java.util.stream.IntStream;
-import java.util.HashMap;
 import static org.heapsampler.api.SampleType.INUSE_OBJECTS;
-import org.heapsampler.api.SampleType;
-import com.google.gson.JsonArray;
-import java.util.Comparator;
-import java.util.Map;
-import java.util.stream.Stream;
 import static org.heapsampler.api.SampleType.INUSE_SPACE;
-import java.util.HashSet;
+import static org.heapsampler.api.SampleType.NATIVE_SPACE;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.heapsampler.api.Profile;
+import org.heapsampler.api.SampleType;
 
 /** What the report's script shows of censuses, in the shapes that it has for heap profiles. */
 final class CensusData {
@@ -45,7 +46,9 @@ final class CensusData {
     json.add("recordings", Json.array(latest, ReportData.TABLE_ROWS, ReportData::facts));
     json.add("trees", Json.array(latest, TREE_HOLDERS, CensusData::tree));
     json.add("types", Json.array(types, types.size(), this::tables));
-    json.add("classes", Json.array(ClassSummary.of(latest, INUSE_SPACE), ReportData.TABLE_ROWS, Json::ofCounted));
+    json.add(
+        "classes",
+        Json.array(ClassSummary.of(latest, INUSE_SPACE), ReportData.TABLE_ROWS, Json::ofCounted));
     JsonObject flame = ReportData.flame(latest, base, types, flameNodes, 1);
     // By its name alone, a static field such as App.CACHE would pass for a class.
     Set<String> classes = new HashSet<>();
@@ -104,7 +107,8 @@ final class CensusData {
       JsonObject point = ReportData.facts(series.census(census));
       point.addProperty("duration", series.millis(census));
       point.addProperty("total", series.census(census).total(INUSE_SPACE));
-      point.add("values", Json.numbers(shown.stream().map(each -> each.at(census).bytes()).toList()));
+      point.add(
+          "values", Json.numbers(shown.stream().map(each -> each.at(census).bytes()).toList()));
       points.add(point);
     }
     JsonObject json = new JsonObject();

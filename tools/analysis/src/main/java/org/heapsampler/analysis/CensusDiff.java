@@ -4,20 +4,22 @@
 package org.heapsampler.analysis;
 
 import static org.heapsampler.api.SampleType.NATIVE_SPACE;
-import org.heapsampler.api.Profile;
-import java.util.List;
-import java.util.HashMap;
-import java.util.Optional;
-import org.heapsampler.api.SampleType;
-import java.util.Map;
-import java.util.Comparator;
-import java.util.stream.Stream;
-import org.heapsampler.api.Row;
+
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.heapsampler.api.Profile;
+import org.heapsampler.api.Row;
+import org.heapsampler.api.SampleType;
 
 /** The exact changes between two sets of censuses. */
 final class CensusDiff {
-  static final String TWO_KINDS = "a census counts the whole heap and a heap profile only what it saw allocated, so they cannot be compared; give two of one kind";
+  static final String TWO_KINDS =
+      "a census counts the whole heap and a heap profile only what it saw allocated, so they cannot be compared; give two of one kind";
 
   /** Objects of one class that a census has merged beneath one link. */
   private record Merged(CensusPaths.Link link, String className) {}
@@ -35,12 +37,11 @@ final class CensusDiff {
   /** Takes one census for each heap. */
   static Diff of(List<Profile> from, List<Profile> to, SampleType type, Grouping grouping) {
     List<Profile> all = Stream.concat(from.stream(), to.stream()).toList();
-    if (!all.stream().allMatch(Censuses::isCensus)) {
-      throw new MissingDataException(
-          TWO_KINDS);
+    if (!all.stream().allMatch(Profile::isCensus)) {
+      throw new MissingDataException(TWO_KINDS);
     }
     grouping.requireLabel(all);
-CensusDiff diff = new CensusDiff(type);
+    CensusDiff diff = new CensusDiff(type);
     if (grouping == Grouping.HOLDER) {
       diff.addHolders(all, from.size());
     } else {
@@ -115,7 +116,8 @@ CensusDiff diff = new CensusDiff(type);
 
   /** Whatever an incomplete census left out may belong to any holder. */
   private long mostMissing(List<Profile> censuses) {
-    List<Profile> incomplete = censuses.stream().filter(each -> !Censuses.isComplete(each)).toList();
+    List<Profile> incomplete =
+        censuses.stream().filter(each -> !Censuses.isComplete(each)).toList();
     if (type == NATIVE_SPACE && !incomplete.isEmpty()) {
       throw new MissingDataException(
           "an incomplete census may lack direct buffers of any size; take it with a higher --paths-limit");

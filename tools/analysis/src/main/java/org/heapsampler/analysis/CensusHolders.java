@@ -3,13 +3,12 @@
 
 package org.heapsampler.analysis;
 
-import org.heapsampler.api.Profile;
-import java.util.List;
-import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.Map;
+import org.heapsampler.api.Profile;
 import org.heapsampler.api.Row;
 
 /**
@@ -89,7 +88,8 @@ final class CensusHolders {
       if (isApplications(path, i)) {
         return paths
                 .useOf(path, i)
-                .filter(use -> most(use) <= MOST_BEANS && !haveMultiplied(use).orElse(false))
+                .filter(
+                    use -> use.mostObjects() <= MOST_BEANS && !use.haveMultiplied().orElse(false))
                 .isPresent()
             ? i
             : owner;
@@ -106,28 +106,7 @@ final class CensusHolders {
         unused ->
             paths
                 .useOf(path, field)
-                .map(use -> haveMultiplied(use).orElse(!isKey && most(use) >= Owners.MANY))
+                .map(use -> use.haveMultiplied().orElse(!isKey && use.mostObjects() >= Owners.MANY))
                 .orElse(true));
-  }
-
-  private static long most(CensusPaths.Use use) {
-    return Arrays.stream(use.objects()).max().orElse(0);
-  }
-
-  /** Where a field holds far more in one census than in another, tells if its owners explain it. */
-  private static Optional<Boolean> haveMultiplied(CensusPaths.Use use) {
-    int least = -1;
-    int most = 0;
-    for (int i = 0; i < use.memory().length; i++) {
-      if (use.memory()[i] > 0 && (least < 0 || use.memory()[i] < use.memory()[least])) {
-        least = i;
-      }
-      most = use.memory()[i] > use.memory()[most] ? i : most;
-    }
-    return least < 0
-        ? Optional.empty()
-        : Owners.haveMultiplied(
-            new Owners.Use(use.objects()[least], use.memory()[least]),
-            new Owners.Use(use.objects()[most], use.memory()[most]));
   }
 }

@@ -3,10 +3,11 @@
 
 package org.heapsampler.analysis;
 
-import java.util.stream.IntStream;
-import java.util.Optional;
 import static org.heapsampler.api.SampleType.INUSE_SPACE;
+
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Decides from a series of censuses whether a holder keeps growing. */
 final class CensusJudge {
@@ -31,7 +32,8 @@ final class CensusJudge {
   private CensusJudge(CensusSeries series, Holding holding) {
     this.series = series;
     this.holding = holding;
-    this.levels = IntStream.range(0, series.size()).mapToLong(i -> holding.at(i).memory()).toArray();
+    this.levels =
+        IntStream.range(0, series.size()).mapToLong(i -> holding.at(i).memory()).toArray();
     this.end = series.last();
   }
 

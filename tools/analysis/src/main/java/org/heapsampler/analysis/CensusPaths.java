@@ -3,33 +3,32 @@
 
 package org.heapsampler.analysis;
 
+import static org.heapsampler.api.SampleType.INUSE_SPACE;
 import static org.heapsampler.api.SampleType.NATIVE_SPACE;
-import org.heapsampler.api.Profile;
-import java.util.Set;
-import java.util.List;
+
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.Optional;
-import java.util.Map;
-import org.heapsampler.api.Row;
-import static org.heapsampler.api.SampleType.INUSE_SPACE;
 import java.util.HashSet;
-import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.heapsampler.api.Profile;
+import org.heapsampler.api.Row;
 
 /**
  * The paths of some censuses as one tree, in which threads of one kind share their root. A {@link
  * Link} is thus the same object in all the censuses, and knows its figures in each.
  */
 final class CensusPaths {
-  
 
-  /** One element of a path, in its place in the tree. */
-  static final class Link {
-    private final Map<String, Link> children = new HashMap<>();
+  /** In each census: how many objects a field refers to, and the memory that it holds. */
+  static final class Use {
     private final long[] objects;
     private final long[] memory;
 
-    private Link(int censuses) {
+    private Use(int censuses) {
       objects = new long[censuses];
       memory = new long[censuses];
     }
@@ -39,8 +38,38 @@ final class CensusPaths {
       return Arrays.stream(objects).max().orElse(0);
     }
 
-    boolean isIn(int census) {
-      return memory[census] > 0;
+    /** Where it holds far more in one census than in another, tells if its owners explain that. */
+    Optional<Boolean> haveMultiplied() {
+      int least = -1;
+      int most = 0;
+      for (int i = 0; i < memory.length; i++) {
+        least = memory[i] > 0 && (least < 0 || memory[i] < memory[least]) ? i : least;
+        most = memory[i] > memory[most] ? i : most;
+      }
+      return least < 0
+          ? Optional.empty()
+          : Owners.haveMultiplied(
+              new Owners.Use(objects[least], memory[least]),
+              new Owners.Use(objects[most], memory[most]));
+    }
+
+    private void add(int census, long moreObjects, long moreMemory) {
+      objects[census] += moreObjects;
+      memory[census] += moreMemory;
+    }
+  }
+
+  /** One element of a path, in its place in the tree. */
+  static final class Link {
+    private final Map<String, Link> children = new HashMap<>();
+    private final Use use;
+
+    private Link(int censuses) {
+      use = new Use(censuses);
+    }
+
+    long mostObjects() {
+      return use.mostObjects();
     }
   }
 
@@ -54,13 +83,9 @@ final class CensusPaths {
   record Branch(HeapPath path, List<Link> links, List<Row> rows, long threads) {
     /** Returns whether the rows stand for several small paths, which the census has merged. */
     boolean isMerged() {
-      return Series.last(path.elements()).equals(HeapPath.MERGED)
-          || path.isOtherRoots();
+      return Series.last(path.elements()).equals(HeapPath.MERGED) || path.isOtherRoots();
     }
   }
-
-  /** In each census: how many objects a field refers to, and the memory that it holds. */
-  record Use(long[] objects, long[] memory) {}
 
   /** Threads of one kind have their own counts in a census, though they share a link here. */
   private record Counted(String root, Link link) {}
@@ -94,12 +119,10 @@ final class CensusPaths {
     for (int i = 0; i < path.length(); i++) {
       String kind = path.kind(i);
       link = link.children.computeIfAbsent(kind, unused -> new Link(size));
-      Use use = uses.computeIfAbsent(kind, unused -> new Use(new long[size], new long[size]));
+
       long objects = counted.add(new Counted(root, link)) ? path.objectsAt(i) : 0;
-      link.objects[census] += objects;
-      link.memory[census] += memory;
-      use.objects[census] += objects;
-      use.memory[census] += memory;
+      link.use.add(census, objects, memory);
+      uses.computeIfAbsent(kind, unused -> new Use(size)).add(census, objects, memory);
       links.add(link);
     }
     if (path.isThread(0)) {
@@ -138,7 +161,7 @@ final class CensusPaths {
   Optional<Link> mergedAt(Branch branch, int census) {
     Link last = top;
     for (Link link : branch.links.subList(0, branch.links.size() - (branch.isMerged() ? 1 : 0))) {
-      if (!link.isIn(census)) {
+      if (link.use.memory[census] == 0) {
         return Optional.of(last);
       }
       last = link;

@@ -3,19 +3,18 @@
 
 package org.heapsampler.analysis;
 
-import org.heapsampler.api.Profile;
-import java.util.List;
+import static org.heapsampler.api.SampleType.INUSE_SPACE;
+
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.Map;
-import java.util.Comparator;
 import java.util.stream.Stream;
-import java.util.TreeMap;
+import org.heapsampler.api.Profile;
 import org.heapsampler.api.Row;
-import java.util.Collection;
-import static org.heapsampler.api.SampleType.INUSE_SPACE;
-import java.util.ArrayList;
 
 /** The complete censuses of one JVM, oldest first, and what each holder has in them. */
 final class CensusSeries {
@@ -23,7 +22,7 @@ final class CensusSeries {
   private final List<Profile> incomplete;
   private final CensusHolders holders;
   private final Map<String, Holding> holdings = new HashMap<>();
-private final List<Holding> largestFirst;
+  private final List<Holding> largestFirst;
 
   /** Takes all the JVM's censuses, oldest first. */
   CensusSeries(List<Profile> all) {
@@ -37,7 +36,9 @@ private final List<Holding> largestFirst;
     holdings.forEach((name, holding) -> sizes.put(name, holding.at(last()).memory()));
     this.largestFirst =
         holdings.values().stream()
-            .sorted(Comparator.comparingLong((Holding each) -> -sizes.getOrDefault(each.name(), 0L)).thenComparing(Holding::name))
+            .sorted(
+                Comparator.comparingLong((Holding each) -> -sizes.getOrDefault(each.name(), 0L))
+                    .thenComparing(Holding::name))
             .toList();
   }
 
@@ -153,6 +154,8 @@ private final List<Holding> largestFirst;
             Units.bytes(holding.growth(from, to)),
             Units.millis(millis(to) - millis(from)),
             Units.bytes(holding.at(from).memory()),
-            outside > 0 ? "; " + Units.bytes(outside) + " of that is outside the heap, in direct buffers" : "");
+            outside > 0
+                ? "; " + Units.bytes(outside) + " of that is outside the heap, in direct buffers"
+                : "");
   }
 }

@@ -3,12 +3,13 @@
 
 package org.heapsampler.analysis;
 
-import java.util.List;
+import static org.heapsampler.api.SampleType.INUSE_SPACE;
+
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import static org.heapsampler.api.SampleType.INUSE_SPACE;
 
 /** What censuses alone say about leaks. */
 final class CensusVerdict {
@@ -17,10 +18,11 @@ final class CensusVerdict {
   private CensusVerdict() {}
 
   /** Takes the suspects that samples have shown already, and does not repeat them. */
-static Verdict of(CensusSeries series, List<Suspect> known) {
+  static Verdict of(CensusSeries series, List<Suspect> known) {
     List<Suspect> suspects = new ArrayList<>();
     for (Holding holding : series.holdings()) {
-      CensusJudge.judge(series, holding).filter(charge -> !isNamed(holding, known) && !isNamed(holding, suspects))
+      CensusJudge.judge(series, holding)
+          .filter(charge -> !isNamed(holding, known) && !isNamed(holding, suspects))
           .ifPresent(charge -> suspects.add(suspect(series, holding, charge, series.last())));
     }
     List<String> notes = new ArrayList<>(series.leftOut().stream().toList());
@@ -40,7 +42,9 @@ static Verdict of(CensusSeries series, List<Suspect> known) {
                   Units.bytes(Holding.LEAST_GROWTH),
                   Units.millis(series.millis(series.last()) - series.millis(0)),
                   Units.bytes(Holding.LEAST_APPLICATION_GROWTH)));
-      notes.addAll(account(series, 0, series.last(), Stream.concat(known.stream(), suspects.stream()).toList()));
+      notes.addAll(
+          account(
+              series, 0, series.last(), Stream.concat(known.stream(), suspects.stream()).toList()));
       notes.add(OutsideHeap.of(series.censuses()).sentence());
     }
     return new Verdict(suspects, Optional.empty(), notes, true);
@@ -83,10 +87,11 @@ static Verdict of(CensusSeries series, List<Suspect> known) {
   }
 
   /** A library may keep each entry in several maps of one class, and that is one leak. */
-static boolean isNamed(Holding holding, List<Suspect> suspects) {
+  static boolean isNamed(Holding holding, List<Suspect> suspects) {
     return suspects.stream()
         .flatMap(suspect -> suspect.holder().stream())
-        .anyMatch(holder -> holder.field().equals(holding.name()) || holding.isBeside(holder.field()));
+        .anyMatch(
+            holder -> holder.field().equals(holding.name()) || holding.isBeside(holder.field()));
   }
 
   /** Describes a holder of which no line is known. */

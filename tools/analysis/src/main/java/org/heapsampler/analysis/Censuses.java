@@ -3,20 +3,16 @@
 
 package org.heapsampler.analysis;
 
-import org.heapsampler.api.Profile;
-import java.util.Optional;
 import static org.heapsampler.api.SampleType.INUSE_SPACE;
+
+import java.util.Optional;
+import org.heapsampler.api.Profile;
 
 /** What the header of a census says, and which censuses belong together. */
 public final class Censuses {
   private static final String TAKEN_FOR = "taken_for_recording";
 
   private Censuses() {}
-
-  /** Returns whether the profile is a census rather than a sampled one. */
-  public static boolean isCensus(Profile profile) {
-    return profile.comments("event").contains("census");
-  }
 
   /** Returns the census, marked as taken at one end of the recording that has this profile. */
   public static Profile takenFor(Profile census, Profile profile) {
@@ -25,7 +21,7 @@ public final class Censuses {
 
   /** Returns whether {@link #takenFor} has marked the census for this profile's recording. */
   public static boolean wasTakenFor(Profile census, Profile profile) {
-    return isCensus(census)
+    return census.isCensus()
         && areOfOneJvm(census, profile)
         && census.comment(TAKEN_FOR).equals(profile.recordingId());
   }

@@ -60,7 +60,7 @@ public record ClassSummary(
   private static Optional<Ages> agesOf(List<Row> rows) {
     List<Row> live =
         rows.stream()
-            .filter(row -> row.value(INUSE_SPACE) > 0 && row.isLive())
+            .filter(row -> row.value(INUSE_SPACE) > 0 && row.ageMillis().isPresent())
             .sorted(Comparator.comparingLong(ClassSummary::age))
             .toList();
     long remaining = Rows.sum(live, INUSE_SPACE) / 2;

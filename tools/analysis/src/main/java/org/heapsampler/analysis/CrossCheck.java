@@ -3,19 +3,20 @@
 
 package org.heapsampler.analysis;
 
-import org.heapsampler.api.Profile;
-import java.util.Set;
-import java.util.Collections;
-import java.util.List;
-import java.util.stream.IntStream;
-import java.util.Optional;
-import java.util.function.Function;
 import static org.heapsampler.api.SampleType.REACHABLE_SPACE;
-import java.util.Comparator;
-import java.util.stream.Stream;
-import org.heapsampler.api.Row;
-import java.util.HashSet;
+
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.heapsampler.api.Profile;
+import org.heapsampler.api.Row;
 
 /**
  * Checks a recording's samples against censuses from its two ends.
@@ -43,10 +44,11 @@ final class CrossCheck {
     this.from = from;
     this.to = to;
     this.finder = censuses.finder();
-known.forEach(suspect -> suspect.holder().ifPresent(holder -> accounted.add(holder.field())));
+    known.forEach(suspect -> suspect.holder().ifPresent(holder -> accounted.add(holder.field())));
   }
 
-  /** Returns nothing unless there is a complete census near each end of the recording.
+  /**
+   * Returns nothing unless there is a complete census near each end of the recording.
    *
    * @param known the suspects of the JVM's other recordings
    */
@@ -57,7 +59,9 @@ known.forEach(suspect -> suspect.holder().ifPresent(holder -> accounted.add(hold
     Profile latest = series.latest();
     long start = Censuses.uptimeMillis(latest) - latest.duration().toMillis();
     long length =
-        series.isJudgeable() ? Series.last(series.checkpoints()).millis() : latest.duration().toMillis();
+        series.isJudgeable()
+            ? Series.last(series.checkpoints()).millis()
+            : latest.duration().toMillis();
     int from = nearest(censuses, start);
     int to = nearest(censuses, start + length);
     long slack = length / 4 + SLACK_MILLIS;
@@ -89,8 +93,10 @@ known.forEach(suspect -> suspect.holder().ifPresent(holder -> accounted.add(hold
     boolean replaces =
         !censuses.isFull()
             && growth < (intake.value() - intake.margin()) / 2
-            && holdings.stream().mapToLong(each -> each.at(from).memory()).sum() >= intake.value() / 4
-            && holdings.stream().mapToLong(each -> each.at(to).memory()).sum() >= intake.value() / 2;
+            && holdings.stream().mapToLong(each -> each.at(from).memory()).sum()
+                >= intake.value() / 4
+            && holdings.stream().mapToLong(each -> each.at(to).memory()).sum()
+                >= intake.value() / 2;
     holdings.forEach(each -> accounted.add(each.name()));
     if (replaces
         && (growth < REPLACING * intake.value()
@@ -113,7 +119,9 @@ known.forEach(suspect -> suspect.holder().ifPresent(holder -> accounted.add(hold
     }
     return Optional.of(
         suspect.with(
-            isSame && holdings.size() == 1 ? new Estimate(main.at(to).memory(), 0, 0) : suspect.reachable(),
+            isSame && holdings.size() == 1
+                ? new Estimate(main.at(to).memory(), 0, 0)
+                : suspect.reachable(),
             replaces && suspect.strong() ? Suspect.Confidence.POSSIBLE : suspect.confidence(),
             evidence,
             suspect.holder().orElseGet(main::describe)));
@@ -125,7 +133,8 @@ known.forEach(suspect -> suspect.holder().ifPresent(holder -> accounted.add(hold
       return onlyOneThatGrewBy(pile);
     }
     List<List<Row>> parts =
-        new ArrayList<>(Rows.groupBy(pile.alive(), row -> finder.apply(row).map(Holding::name)).values());
+        new ArrayList<>(
+            Rows.groupBy(pile.alive(), row -> finder.apply(row).map(Holding::name)).values());
     parts.sort(Comparator.comparingLong(rows -> -Rows.sum(rows, REACHABLE_SPACE)));
     List<Holding> holdings = new ArrayList<>();
     long found = 0;
@@ -160,7 +169,8 @@ known.forEach(suspect -> suspect.holder().ifPresent(holder -> accounted.add(hold
     List<Suspect> suspects = new ArrayList<>();
     for (Holding holding : censuses.holdings()) {
       if (accounted.contains(holding.name())
-          || CensusVerdict.isNamed(holding, known) || CensusVerdict.isNamed(holding, suspects)
+          || CensusVerdict.isNamed(holding, known)
+          || CensusVerdict.isNamed(holding, suspects)
           || holding.at(to).memory() < Holding.LEAST_APPLICATION_GROWTH) {
         continue;
       }
@@ -172,10 +182,16 @@ known.forEach(suspect -> suspect.holder().ifPresent(holder -> accounted.add(hold
       if (charge.isPresent()) {
         Suspect suspect = CensusVerdict.suspect(censuses, holding, charge.get(), censuses.last());
         suspects.add(
-            pile.map(each -> Suspects.of(each, charge.get().finding(), hearing.orElseThrow().piles()))
+            pile.map(
+                    each ->
+                        Suspects.of(each, charge.get().finding(), hearing.orElseThrow().piles()))
                 .map(
                     lines ->
-                        lines.with(suspect.reachable(), suspect.confidence(), suspect.evidence(), holding.describe()))
+                        lines.with(
+                            suspect.reachable(),
+                            suspect.confidence(),
+                            suspect.evidence(),
+                            holding.describe()))
                 .orElse(suspect));
       }
     }
@@ -211,7 +227,8 @@ known.forEach(suspect -> suspect.holder().ifPresent(holder -> accounted.add(hold
             && (Rows.samples(rows, REACHABLE_SPACE) < 2 * AgePattern.ENOUGH_SAMPLES
                 || pile.filter(CrossCheck::wasFedThroughout).isPresent());
     String reason;
-    if (holding.at(to).nativeBytes() - before.nativeBytes() > growth / 2 && holding.isApplications()) {
+    if (holding.at(to).nativeBytes() - before.nativeBytes() > growth / 2
+        && holding.isApplications()) {
       reason = "samples cannot show whether that goes on";
     } else if (keepsAll && isOld) {
       reason = "most of it is older than the recording, and it is still growing";
@@ -234,7 +251,8 @@ known.forEach(suspect -> suspect.holder().ifPresent(holder -> accounted.add(hold
 
   /** Returns what takes the place of a warning about the older part of the heap. */
   List<String> sentences(List<Suspect> suspects) {
-    return Stream.concat(acquittals.stream(), CensusVerdict.account(censuses, from, to, suspects).stream())
+    return Stream.concat(
+            acquittals.stream(), CensusVerdict.account(censuses, from, to, suspects).stream())
         .toList();
   }
 }

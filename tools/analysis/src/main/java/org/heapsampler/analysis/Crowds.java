@@ -3,11 +3,12 @@
 
 package org.heapsampler.analysis;
 
-import java.util.Set;
-import java.util.HashMap;
-import java.util.Map;
 import static org.heapsampler.api.SampleType.INUSE_OBJECTS;
+
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
 import org.heapsampler.api.Row;
 
 /** Counts the threads and the class loaders that some branches of a census pass through. */
@@ -23,9 +24,9 @@ final class Crowds {
 
   void add(CensusPaths.Branch branch) {
     HeapPath path = branch.path();
-if (path.isOtherRoots()) {
-return;
-}
+    if (path.isOtherRoots()) {
+      return;
+    }
     for (int i = 0; i < path.length(); i++) {
       String name = path.elements().get(i);
       boolean isThread =

@@ -27,8 +27,8 @@ import org.heapsampler.api.SampleType;
 public record Diff(Entry total, List<Entry> entries, Optional<Operations> operations) {
   static final Comparator<Entry> ORDER =
       Comparator.comparing((Entry entry) -> !entry.significant())
-            .thenComparingLong(entry -> -Math.abs(entry.change()))
-            .thenComparing(Entry::name);
+          .thenComparingLong(entry -> -Math.abs(entry.change()))
+          .thenComparing(Entry::name);
 
   private static final double FALSE_ALARM_CHANCE = 0.01;
 
@@ -75,7 +75,7 @@ public record Diff(Entry total, List<Entry> entries, Optional<Operations> operat
       List<Profile> before, List<Profile> after, SampleType type, Grouping grouping) {
     List<Profile> from = Recordings.summableOf(before, type);
     List<Profile> to = Recordings.summableOf(after, type);
-    if (Stream.concat(from.stream(), to.stream()).anyMatch(Censuses::isCensus)) {
+    if (Stream.concat(from.stream(), to.stream()).anyMatch(Profile::isCensus)) {
       return CensusDiff.of(from, to, type, grouping);
     }
     grouping.requireLabel(from);

@@ -2,12 +2,12 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.analysis;
 
-import java.util.Optional;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.heapsampler.api.Frame;
@@ -42,7 +42,7 @@ public enum Grouping {
     Map<String, List<Row>> groups = new HashMap<>();
     // Censuses that are summed must agree on the names of their holders.
     Optional<Function<Row, String>> shared =
-        this == HOLDER && profiles.stream().anyMatch(Censuses::isCensus)
+        this == HOLDER && profiles.stream().anyMatch(Profile::isCensus)
             ? Optional.of(new CensusHolders(profiles).namer())
             : Optional.empty();
     for (Profile profile : profiles) {
@@ -72,7 +72,7 @@ public enum Grouping {
 
   /** Throws if the profiles were recorded without the label that this grouping needs. */
   void requireLabel(List<Profile> profiles) {
-    if (this != HOLDER && this != CLASS && profiles.stream().anyMatch(Censuses::isCensus)) {
+    if (this != HOLDER && this != CLASS && profiles.stream().anyMatch(Profile::isCensus)) {
       throw new MissingDataException(
           "a census does not know where or by which thread objects were allocated, so it cannot be grouped by %s; use --by holder or --by class"
               .formatted(this));

@@ -21,9 +21,9 @@ record HeapPath(List<String> elements, List<Long> objects) {
   static final String SOFT_REFERENCE = "[soft reference]";
 
   static final String MERGED = "[...]";
-private static final String THREAD_LOCAL = "[thread-local ";
+  private static final String THREAD_LOCAL = "[thread-local ";
   private static final Pattern DIGITS_IN_QUOTES = Pattern.compile("\\d+(?=[^\"]*\"[^\"]*$)");
-  
+
   private static final List<String> COLLECTION_LIBRARIES =
       List.of(
           "java.util.",

@@ -3,19 +3,19 @@
 
 package org.heapsampler.analysis;
 
-import org.heapsampler.api.Profile;
-import java.util.List;
-import java.util.HashMap;
-import java.util.Comparator;
-import java.util.Map;
-import org.heapsampler.api.Row;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.heapsampler.api.Profile;
+import org.heapsampler.api.Row;
 
 /** Builds one node of a {@link HolderTree}, and those beneath it. */
 final class HolderNodes {
   private static final int LEVELS = 3;
   private static final int CHILDREN = 4;
-private static final int GRANDCHILDREN = 1;
+  private static final int GRANDCHILDREN = 1;
   private static final int CLASSES = 3;
 
   /** A child or a class is left out if it has less than this part of its holder. */
@@ -35,8 +35,8 @@ private static final int GRANDCHILDREN = 1;
   private List<String> route = List.of();
   private long routeMemory;
 
-/** Whether it is a library's field within the entries of a holder. */
-private boolean isDetail;
+  /** Whether it is a library's field within the entries of a holder. */
+  private boolean isDetail;
 
   private HolderNodes() {}
 
@@ -53,7 +53,7 @@ private boolean isDetail;
                 + (isFirst ? Holders.weakness(choice.path()) : "");
         node = node.children.computeIfAbsent(name, unused -> new HolderNodes());
         node.add(branch, isFirst ? stop : 0);
-node.isDetail = stop > choice.index() && !holders.isApplications(choice.path(), stop);
+        node.isDetail = stop > choice.index() && !holders.isApplications(choice.path(), stop);
       }
     }
     return top.finishedChildren(0, Math.round(LEAST_SHARE * total.memory()), CHILDREN);
@@ -110,8 +110,8 @@ node.isDetail = stop > choice.index() && !holders.isApplications(choice.path(), 
     children.forEach(
         (name, child) -> {
           // A detail that has nearly all of its holder says nothing new.
-boolean repeats = child.isDetail && child.amount.memory() >= 0.9 * amount.memory();
-if (child.amount.memory() >= least && !repeats) {
+          boolean repeats = child.isDetail && child.amount.memory() >= 0.9 * amount.memory();
+          if (child.amount.memory() >= least && !repeats) {
             nodes.add(child.finished(name, leastBeneath, mostBeneath));
           }
         });
@@ -131,7 +131,8 @@ if (child.amount.memory() >= least && !repeats) {
         && parts.get(shown).amount().memory() >= leastPart / 10) {
       shown++;
     }
-    List<HolderTree.Node> beneath = finishedChildren(Math.max(leastChild, leastPart), leastChild, GRANDCHILDREN);
+    List<HolderTree.Node> beneath =
+        finishedChildren(Math.max(leastChild, leastPart), leastChild, GRANDCHILDREN);
     return new HolderTree.Node(
         name,
         amount,

@@ -4,8 +4,8 @@
 package org.heapsampler.analysis;
 
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** A {@link HolderTree} as lines of plain text. Names are as the JVM gave them, unescaped. */
 public final class HolderText {

@@ -3,9 +3,9 @@
 
 package org.heapsampler.analysis;
 
-import org.heapsampler.api.Profile;
 import java.util.ArrayList;
 import java.util.List;
+import org.heapsampler.api.Profile;
 
 /**
  * Who holds the heap, by one census. Each object counts under exactly one of the holders.
@@ -46,7 +46,7 @@ public record HolderTree(Amount total, List<Node> holders, List<String> notes) {
    * @throws MissingDataException if the profile is not a census
    */
   public static HolderTree of(Profile census) {
-    if (!Censuses.isCensus(census)) {
+    if (!census.isCensus()) {
       throw new MissingDataException("the profile is not a census");
     }
     Amount total = Amount.of(census);

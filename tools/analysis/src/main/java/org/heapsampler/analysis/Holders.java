@@ -66,7 +66,7 @@ final class Holders {
     int index = nameable(path, owner, application);
     boolean areThreads = path.isThread(index) && owners.areMany(path, index);
     String name = areThreads ? path.kind(index) : path.field(index);
-    
+
     return new Choice(
         name + weakness(path),
         path,

@@ -3,9 +3,9 @@
 
 package org.heapsampler.analysis;
 
-import java.util.Map;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 
 /**
  * What one holder has in each census of a series.

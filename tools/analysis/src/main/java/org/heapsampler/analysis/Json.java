@@ -58,7 +58,9 @@ public final class Json {
       json.addProperty("class_loaders", node.classLoaders());
     }
     json.add("route", strings(node.route()));
-    json.add("classes", array(node.classes(), Integer.MAX_VALUE, part -> counted(part.name(), part.amount())));
+    json.add(
+        "classes",
+        array(node.classes(), Integer.MAX_VALUE, part -> counted(part.name(), part.amount())));
     json.add("children", array(node.children(), Integer.MAX_VALUE, child -> of(child, tree)));
     return json;
   }

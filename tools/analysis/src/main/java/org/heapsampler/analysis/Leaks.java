@@ -3,11 +3,11 @@
 
 package org.heapsampler.analysis;
 
-import java.util.function.Predicate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.heapsampler.api.Profile;
 
 /**
@@ -28,12 +28,15 @@ public record Leaks(List<Suspect> suspects, List<String> notes, boolean judged, 
     List<Case> cases = cases(Recordings.of(profiles).series());
     List<Suspect> suspects = new ArrayList<>();
     List<String> notes = new ArrayList<>();
-    boolean isOne = cases.stream().allMatch(each -> cases.size() == 1 || Censuses.areOfOneJvm(each.latest, cases.get(0).latest));
+    boolean isOne =
+        cases.stream()
+            .allMatch(
+                each ->
+                    cases.size() == 1 || Censuses.areOfOneJvm(each.latest, cases.get(0).latest));
     for (Case each : cases) {
       Verdict verdict = each.verdict;
       suspects.addAll(verdict.suspects());
-      String prefix =
-          isOne ? "" : each.latest.comment("pid").map("JVM %s: "::formatted).orElse("");
+      String prefix = isOne ? "" : each.latest.comment("pid").map("JVM %s: "::formatted).orElse("");
       verdict.obstacle().ifPresent(reason -> notes.add(prefix + "Cannot tell: " + reason));
       verdict.blindSpots().forEach(note -> notes.add(prefix + note));
     }
@@ -55,9 +58,9 @@ public record Leaks(List<Suspect> suspects, List<String> notes, boolean judged, 
   private static List<Case> cases(List<List<Profile>> all) {
     List<Case> cases = new ArrayList<>();
     List<List<Profile>> recordings = new ArrayList<>(all);
-    recordings.removeIf(series -> Censuses.isCensus(series.get(0)));
+    recordings.removeIf(series -> series.get(0).isCensus());
     for (List<Profile> censuses : all) {
-      if (Censuses.isCensus(censuses.get(0))) {
+      if (censuses.get(0).isCensus()) {
         Predicate<List<Profile>> isOfJvm =
             recording -> Censuses.areOfOneJvm(Series.last(recording), censuses.get(0));
         cases.addAll(casesOfOneJvm(recordings.stream().filter(isOfJvm).toList(), censuses));
@@ -65,7 +68,8 @@ public record Leaks(List<Suspect> suspects, List<String> notes, boolean judged, 
       }
     }
     for (List<Profile> recording : recordings) {
-      cases.add(new Case(Verdict.of(new Series(recording), Optional.empty()), Series.last(recording)));
+      cases.add(
+          new Case(Verdict.of(new Series(recording), Optional.empty()), Series.last(recording)));
     }
     return cases;
   }

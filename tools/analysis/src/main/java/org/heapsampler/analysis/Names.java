@@ -2,8 +2,8 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.analysis;
 
-import java.util.regex.Pattern;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** What can be told from the name of a method or field, such as {@code a.b.C.m}. */
 final class Names {

@@ -12,7 +12,8 @@ import org.heapsampler.api.SampleType;
 
 /**
  * Sorts profiles by the recording they were taken of. A later profile includes all that an earlier
- * one counted, so only the latest may go into a sum. All censuses of one JVM count as one recording.
+ * one counted, so only the latest may go into a sum. All censuses of one JVM count as one
+ * recording.
  *
  * <p>A recording whose JVM died of an {@code OutOfMemoryError} ends with the profile of that
  * moment: by the exit, the error has often dropped what filled the heap.
@@ -36,7 +37,7 @@ public final class Recordings {
   }
 
   /** Returns these profiles, sorted by recording. */
-public static Recordings of(List<Profile> profiles) {
+  public static Recordings of(List<Profile> profiles) {
     Recordings recordings = keepingSeries();
     profiles.forEach(recordings::add);
     return recordings;
@@ -52,14 +53,15 @@ public static Recordings of(List<Profile> profiles) {
     if (keepsSeries) {
       profile.earlier().forEach(this::add);
     }
-    boolean isCensus = Censuses.isCensus(profile);
+    boolean isCensus = profile.isCensus();
     // Go's profiles have no id. Their time and totals still tell a file that is given twice.
     String id =
         (isCensus ? Censuses.jvmId(profile).map("JVM "::concat) : profile.recordingId())
             .orElseGet(
                 () -> profile.time() + " " + profile.types().stream().map(profile::total).toList());
     NavigableSet<Profile> series =
-        byRecording.computeIfAbsent(id, key -> new TreeSet<>(isCensus ? Timeline.UPTIME_ORDER : Timeline.ORDER));
+        byRecording.computeIfAbsent(
+            id, key -> new TreeSet<>(isCensus ? Timeline.UPTIME_ORDER : Timeline.ORDER));
     series.remove(profile); // Of two profiles of one moment, the one given last counts.
     series.add(profile.withEarlier(List.of()));
     Profile superseded = series.higher(profile) == null ? series.lower(profile) : profile;
@@ -95,7 +97,7 @@ public static Recordings of(List<Profile> profiles) {
   }
 
   /** Returns the profile that counts of each recording. */
-public List<Profile> latest() {
+  public List<Profile> latest() {
     return series().stream().map(series -> series.get(series.size() - 1)).toList();
   }
 
@@ -108,7 +110,7 @@ public List<Profile> latest() {
 
   /** A census shows the same objects as a heap profile, so it counts only where there is none. */
   static List<Profile> ofOneKind(List<Profile> profiles) {
-    List<Profile> sampled = profiles.stream().filter(each -> !Censuses.isCensus(each)).toList();
+    List<Profile> sampled = profiles.stream().filter(each -> !each.isCensus()).toList();
     return sampled.isEmpty() ? profiles : sampled;
   }
 
@@ -133,9 +135,15 @@ public List<Profile> latest() {
   /** Returns the profiles that may go into one sum; each must have the type. */
   static List<Profile> summableOf(List<Profile> profiles, SampleType type) {
     Recordings recordings = keepingLatest();
-    for (Profile profile : ofOneKind(profiles)) { requireHeapProfile(profile);
+    for (Profile profile : ofOneKind(profiles)) {
+      requireHeapProfile(profile);
       if (!profile.types().contains(type)) {
-        throw new MissingDataException((Censuses.isCensus(profile) ? "a census" : "the profile") + " has no " + type + ", only " + profile.types());
+        throw new MissingDataException(
+            (profile.isCensus() ? "a census" : "the profile")
+                + " has no "
+                + type
+                + ", only "
+                + profile.types());
       }
       recordings.add(profile);
     }

@@ -67,7 +67,8 @@ public final class Report {
             resource("report-parts.js"),
             resource("report-flame.js"),
             resource("report-growth.js"),
-            resource("report-census.js"), resource("report.js"));
+            resource("report-census.js"),
+            resource("report.js"));
     String policy =
         "default-src 'none'; img-src data:; style-src %s; script-src %s"
             .formatted(hash(style), hash(script));

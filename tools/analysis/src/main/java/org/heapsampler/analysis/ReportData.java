@@ -27,8 +27,8 @@ final class ReportData {
       List.of("pid", "collector", "heap_used", "heap_max", "resident_size");
 
   private final List<Profile> all;
-private final Optional<CensusData> censuses;
-private final Recordings recordings;
+  private final Optional<CensusData> censuses;
+  private final Recordings recordings;
   private final List<Profile> latest;
   private final List<Profile> base;
   private final Optional<Operations> operations;
@@ -38,11 +38,16 @@ private final Recordings recordings;
   ReportData(List<Profile> profiles, List<Profile> base) {
     this.all = Recordings.of(profiles).profiles();
     List<Profile> counted = ofKind(true, all);
-    this.censuses = counted.isEmpty() ? Optional.empty() : Optional.of(new CensusData(counted, ofKind(true, base)));
+    this.censuses =
+        counted.isEmpty()
+            ? Optional.empty()
+            : Optional.of(new CensusData(counted, ofKind(true, base)));
     this.recordings = Recordings.of(ofKind(false, all));
     this.latest = recordings.summable();
     this.base = Recordings.of(ofKind(false, base)).summable();
-    if (!base.isEmpty() && base.stream().noneMatch(each -> Censuses.isCensus(each) ? !counted.isEmpty() : !latest.isEmpty())) {
+    if (!base.isEmpty()
+        && base.stream()
+            .noneMatch(each -> each.isCensus() ? !counted.isEmpty() : !latest.isEmpty())) {
       throw new MissingDataException(CensusDiff.TWO_KINDS);
     }
     notes.addAll(Heaps.notes(profiles));
@@ -58,7 +63,7 @@ private final Recordings recordings;
   }
 
   private static List<Profile> ofKind(boolean isCensus, List<Profile> profiles) {
-    return profiles.stream().filter(profile -> Censuses.isCensus(profile) == isCensus).toList();
+    return profiles.stream().filter(profile -> profile.isCensus() == isCensus).toList();
   }
 
   JsonObject toJson(String title, int flameNodes) {
@@ -159,7 +164,12 @@ private final Recordings recordings;
   }
 
   /** Each node is {@code [parent, name, values...]}; only the names in use are sent. */
-  static JsonObject flame(List<Profile> latest, List<Profile> base, List<SampleType> types, int maxNodes, double baseFactor) {
+  static JsonObject flame(
+      List<Profile> latest,
+      List<Profile> base,
+      List<SampleType> types,
+      int maxNodes,
+      double baseFactor) {
     Stacks stacks = new Stacks();
     List<Stacks.Stack> now = latest.stream().flatMap(p -> stacks.of(p).stream()).toList();
     List<Stacks.Stack> before = base.stream().flatMap(p -> stacks.of(p).stream()).toList();

@@ -60,9 +60,14 @@ final class Stacks {
     int[] nameOfFrame =
         profile.frames().stream().mapToInt(frame -> number(frame.method())).toArray();
     // A census has the class as its innermost frame already.
-    boolean addsClass = !Censuses.isCensus(profile);
+    boolean addsClass = !profile.isCensus();
     return profile.rows().stream()
-        .map(row -> new Stack(row, nameOfFrame, row.className().filter(unused -> addsClass).map(this::number).orElse(NO_CLASS)))
+        .map(
+            row ->
+                new Stack(
+                    row,
+                    nameOfFrame,
+                    row.className().filter(unused -> addsClass).map(this::number).orElse(NO_CLASS)))
         .toList();
   }
 

@@ -85,7 +85,19 @@ public record Suspect(
 
   /** Returns this suspect with the same lines, and with what censuses have shown of it. */
   Suspect with(Estimate size, Confidence sureness, List<String> reasons, Holder heldBy) {
-    return new Suspect(site, sites, classes, size, sureness, List.copyOf(reasons), births, stack, callers, callees, Optional.of(heldBy), pid);
+    return new Suspect(
+        site,
+        sites,
+        classes,
+        size,
+        sureness,
+        List.copyOf(reasons),
+        births,
+        stack,
+        callers,
+        callees,
+        Optional.of(heldBy),
+        pid);
   }
 
   /** Returns whether the evidence is enough to act on, rather than a hint. */

@@ -14,14 +14,15 @@ import org.heapsampler.api.Row;
 
 /** Describes a suspected pile for people. */
 final class Suspects {
-  static final String ONLY_SOFT = "only soft references hold it, so the JVM frees it before the heap runs out";
+  static final String ONLY_SOFT =
+      "only soft references hold it, so the JVM frees it before the heap runs out";
 
   private Suspects() {}
 
   static Suspect.Confidence confidence(boolean isSoft, Finding finding) {
     return isSoft
-            ? Suspect.Confidence.SOFT
-            : finding.isStrong() ? Suspect.Confidence.LIKELY : Suspect.Confidence.POSSIBLE;
+        ? Suspect.Confidence.SOFT
+        : finding.isStrong() ? Suspect.Confidence.LIKELY : Suspect.Confidence.POSSIBLE;
   }
 
   static Suspect of(Pile pile, Finding finding, Piles piles) {
@@ -42,7 +43,8 @@ final class Suspects {
         piles.lineOf(typical),
         largestFirst(pile, piles::lineOf),
         largestFirst(pile, Rows::className).stream().map(Suspect.Site::name).toList(),
-        Estimate.of(pile.alive(), REACHABLE_SPACE), confidence(isSoft, finding),
+        Estimate.of(pile.alive(), REACHABLE_SPACE),
+        confidence(isSoft, finding),
         List.copyOf(evidence),
         Births.byTenth(pile),
         List.copyOf(typical.stack()),

@@ -10,17 +10,17 @@ public final class TextTable {
   private final List<List<String>> rows = new ArrayList<>();
 
   /** Starts a table with these headings. */
-public TextTable(String... headings) {
+  public TextTable(String... headings) {
     add(headings);
   }
 
   /** Adds a row, with a cell for each heading. */
-public void add(String... cells) {
+  public void add(String... cells) {
     rows.add(List.of(cells));
   }
 
   /** Returns the headings, and then the rows. */
-public List<String> lines() {
+  public List<String> lines() {
     int[] widths = new int[rows.get(0).size() - 1];
     for (List<String> row : rows) {
       for (int i = 0; i < widths.length; i++) {

@@ -43,7 +43,9 @@ final class Timeline {
 
   /** Returns the time from one profile to another, which is negative if the second is earlier. */
   static long millisBetween(Profile from, Profile to) {
-    return Censuses.isCensus(to) ? Censuses.uptimeMillis(to) - Censuses.uptimeMillis(from) : to.duration().toMillis() - from.duration().toMillis();
+    return to.isCensus()
+        ? Censuses.uptimeMillis(to) - Censuses.uptimeMillis(from)
+        : to.duration().toMillis() - from.duration().toMillis();
   }
 
   static long birthMillis(Profile profile, Row row) {

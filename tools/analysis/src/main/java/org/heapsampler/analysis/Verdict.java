@@ -3,10 +3,10 @@
 
 package org.heapsampler.analysis;
 
-import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What one recording says about leaks.
@@ -15,7 +15,11 @@ import java.util.Optional;
  * @param blindSpots what it could not have seen; whole sentences
  * @param seesWholeHeap whether censuses stand behind it
  */
-record Verdict(List<Suspect> suspects, Optional<String> obstacle, List<String> blindSpots, boolean seesWholeHeap) {
+record Verdict(
+    List<Suspect> suspects,
+    Optional<String> obstacle,
+    List<String> blindSpots,
+    boolean seesWholeHeap) {
   /** A pile with less than this part left at the exit was let go. */
   private static final double KEPT = 0.8;
 
@@ -46,7 +50,7 @@ record Verdict(List<Suspect> suspects, Optional<String> obstacle, List<String> b
     List<String> blindSpots =
         new ArrayList<>(outside.grows() ? List.of(outside.sentence()) : List.of());
     wholeHeap.ifPresent(blindSpots::addAll);
-if (obstacle.isEmpty()) {
+    if (obstacle.isEmpty()) {
       blindSpots.addAll(new BlindSpots(series, hearings).sentences(check.isPresent()));
       if (!outside.grows()) {
         blindSpots.add(outside.sentence());
@@ -56,12 +60,19 @@ if (obstacle.isEmpty()) {
   }
 
   Verdict adding(Optional<String> blindSpot) {
-    return new Verdict(suspects, obstacle, Stream.concat(blindSpots.stream(), blindSpot.stream()).toList(), seesWholeHeap);
+    return new Verdict(
+        suspects,
+        obstacle,
+        Stream.concat(blindSpots.stream(), blindSpot.stream()).toList(),
+        seesWholeHeap);
   }
 
-  private static Optional<Suspect> reviewed(Hearing.Conviction conviction, Piles piles, Optional<CrossCheck> check) {
+  private static Optional<Suspect> reviewed(
+      Hearing.Conviction conviction, Piles piles, Optional<CrossCheck> check) {
     Suspect suspect = Suspects.of(conviction.pile(), conviction.finding(), piles);
-    return check.isPresent() ? check.get().review(suspect, conviction.pile()) : Optional.of(suspect);
+    return check.isPresent()
+        ? check.get().review(suspect, conviction.pile())
+        : Optional.of(suspect);
   }
 
   /** Whatever is still there at the exit is better judged then. */

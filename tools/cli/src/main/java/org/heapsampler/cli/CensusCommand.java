@@ -3,27 +3,28 @@
 
 package org.heapsampler.cli;
 
-import org.heapsampler.api.Profile;
-import java.nio.file.Path;
-import picocli.CommandLine.Option;
-import org.heapsampler.analysis.HolderTree;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.nio.file.Files;
-import picocli.CommandLine.ExitCode;
-import java.util.Optional;
-import org.heapsampler.analysis.Caveats;
-import org.heapsampler.analysis.Recordings;
-import java.util.concurrent.Callable;
-import org.heapsampler.analysis.Json;
-import picocli.CommandLine.Mixin;
 import com.google.gson.JsonArray;
-import picocli.CommandLine.Parameters;
-import org.heapsampler.api.HeapSampler;
-import java.time.Instant;
-import java.time.Duration;
-import picocli.CommandLine.Command;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.heapsampler.analysis.Caveats;
+import org.heapsampler.analysis.HolderTree;
+import org.heapsampler.analysis.Json;
+import org.heapsampler.analysis.Recordings;
+import org.heapsampler.api.Event;
+import org.heapsampler.api.HeapSampler;
+import org.heapsampler.api.Profile;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
     name = "census",
@@ -57,9 +58,29 @@ final class CensusCommand implements Callable<Integer> {
     this.console = console;
   }
 
+  /**
+   * Returns the command for the words {@code census PID} or {@code census PID -o FILE}. Loading the
+   * parser would take longer than many a census.
+   */
+  static Optional<CensusCommand> ofPlainWords(List<String> words, Console console) {
+    boolean hasFile =
+        words.size() == 4 && words.get(2).equals("-o") && !words.get(3).startsWith("-");
+    if (!(words.size() == 2 || hasFile) || !words.get(0).equals("census") || !isPid(words.get(1))) {
+      return Optional.empty();
+    }
+    CensusCommand command = new CensusCommand(console);
+    command.source = words.get(1);
+    command.output = hasFile ? words.get(3) : null;
+    return Optional.of(command);
+  }
+
+  private static boolean isPid(String word) {
+    return word.strip().matches("\\d{1,18}");
+  }
+
   @Override
   public Integer call() throws IOException {
-    if (source.strip().matches("\\d{1,18}")) {
+    if (isPid(source)) {
       take(Long.parseLong(source.strip()));
       return ExitCode.OK;
     }
@@ -68,19 +89,21 @@ final class CensusCommand implements Callable<Integer> {
       return ExitCode.USAGE;
     }
     if (source.isBlank() || !Files.exists(Path.of(source))) {
-      console.error("'" + source + "' is neither a process id nor a file; `jcmd -l` lists the JVMs");
+      console.error(
+          "'" + source + "' is neither a process id nor a file; `jcmd -l` lists the JVMs");
       return ExitCode.SOFTWARE;
     }
     List<Path> files = List.of(Path.of(source));
-    print(app.applyTo(EventOption.select(Optional.of(Kind.CENSUS), Recordings.of(Inputs.latest(files)).latest(), files)));
+    print(
+        app.applyTo(
+            EventOption.select(
+                Optional.of(Event.CENSUS), Recordings.of(Inputs.latest(files)).latest(), files)));
     return ExitCode.OK;
   }
 
-  
-
   private void take(long pid) throws IOException {
     HeapSampler sampler = HeapSampler.attach(pid);
-    ProfileName name = ProfileName.parse(output == null ? "" : output, Kind.CENSUS);
+    ProfileName name = ProfileName.parse(output == null ? "" : output, Event.CENSUS);
     Outputs.prepare(name.file(pid, Instant.now()));
     byte[] census = CensusTaker.take(sampler, Optional.ofNullable(pathsLimit));
     Path file = name.file(pid, Instant.now());

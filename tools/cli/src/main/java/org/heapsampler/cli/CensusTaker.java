@@ -3,13 +3,14 @@
 
 package org.heapsampler.cli;
 
-import org.heapsampler.api.Profile;
-import java.util.ArrayList;
-import java.time.Duration;
-import java.util.Optional;
-import org.heapsampler.api.HeapSampler;
-import java.util.List;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.heapsampler.api.CensusOptions;
+import org.heapsampler.api.HeapSampler;
+import org.heapsampler.api.Profile;
 
 /** Takes the censuses of one {@code record}: at its two ends and, if asked, at each quarter. */
 final class CensusTaker {
@@ -27,7 +28,8 @@ final class CensusTaker {
   }
 
   static byte[] take(HeapSampler sampler, Optional<Duration> limit) {
-    return sampler.census(limit);
+    return sampler.dumpCensus(
+        limit.map(CensusOptions.defaults()::pathsLimit).orElse(CensusOptions.defaults()));
   }
 
   void take() throws IOException {
@@ -36,7 +38,8 @@ final class CensusTaker {
 
   /** Takes the census of a quarter if it is due. */
   void pass(long elapsedMillis) throws IOException {
-    if (elapsedMillis >= censuses.size() * totalMillis / PARTS && elapsedMillis <= totalMillis * 7 / 8) {
+    if (elapsedMillis >= censuses.size() * totalMillis / PARTS
+        && elapsedMillis <= totalMillis * 7 / 8) {
       take();
     }
   }

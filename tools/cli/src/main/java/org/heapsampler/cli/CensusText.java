@@ -3,23 +3,24 @@
 
 package org.heapsampler.cli;
 
-import org.heapsampler.api.Profile;
-import org.heapsampler.analysis.Units;
+import static org.heapsampler.api.SampleType.INUSE_OBJECTS;
+import static org.heapsampler.api.SampleType.INUSE_SPACE;
+
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongFunction;
+import org.heapsampler.analysis.Caveats;
+import org.heapsampler.analysis.ClassSummary;
+import org.heapsampler.analysis.Diff;
+import org.heapsampler.analysis.Grouping;
+import org.heapsampler.analysis.HolderText;
 import org.heapsampler.analysis.HolderTree;
 import org.heapsampler.analysis.TextTable;
-import java.util.List;
-import org.heapsampler.analysis.HolderText;
-import static org.heapsampler.api.SampleType.INUSE_OBJECTS;
-import org.heapsampler.analysis.Caveats;
-import org.heapsampler.api.SampleType;
-import org.heapsampler.analysis.Diff;
-import java.util.function.LongFunction;
 import org.heapsampler.analysis.Top;
-import org.heapsampler.analysis.Grouping;
-import static org.heapsampler.api.SampleType.INUSE_SPACE;
-import org.heapsampler.analysis.ClassSummary;
-import java.util.ArrayList;
-import java.time.temporal.ChronoUnit;
+import org.heapsampler.analysis.Units;
+import org.heapsampler.api.Profile;
+import org.heapsampler.api.SampleType;
 
 /** The results of censuses as lines for a terminal. They are exact, so they have no margins. */
 final class CensusText {

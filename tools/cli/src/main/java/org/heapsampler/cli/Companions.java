@@ -3,15 +3,15 @@
 
 package org.heapsampler.cli;
 
-import org.heapsampler.options.FilePattern;
-import org.heapsampler.api.Profile;
-import java.util.List;
-import java.util.ArrayList;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import org.heapsampler.analysis.Censuses;
-import java.nio.file.Files;
-import java.io.IOException;
+import org.heapsampler.api.Profile;
+import org.heapsampler.options.FilePattern;
 
 /** The censuses that {@code record} writes beside a profile, and how {@code leaks} finds them. */
 final class Companions {
@@ -29,7 +29,8 @@ final class Companions {
   /** A file of the right name may be left from another recording, so its mark must match too. */
   static List<Profile> of(Path file, Profile profile) throws IOException {
     String name = String.valueOf(file.getFileName());
-    Path ofOtherKind = file.resolveSibling(name.replaceFirst("(?s)(^|.*\\.)heap(?=[.-]|$)", "$1census"));
+    Path ofOtherKind =
+        file.resolveSibling(name.replaceFirst("(?s)(^|.*\\.)heap(?=[.-]|$)", "$1census"));
     List<Profile> censuses = new ArrayList<>();
     for (Path other : List.of(beside(file, START), beside(file, END), ofOtherKind)) {
       if (!other.equals(file) && Files.isRegularFile(other)) {

@@ -2,13 +2,14 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.cli;
 
-import org.heapsampler.analysis.Caveats;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.heapsampler.analysis.Caveats;
 import org.heapsampler.analysis.CollapsedStacks;
 import org.heapsampler.analysis.Heaps;
+import org.heapsampler.api.Event;
 import org.heapsampler.api.Profile;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -35,7 +36,7 @@ final class ConvertCommand implements Callable<Integer> {
   @Mixin TypeOption typeOption = new TypeOption();
 
   @Mixin EventOption event = new EventOption();
-@Mixin SumOption sum = new SumOption();
+  @Mixin SumOption sum = new SumOption();
 
   enum Format {
     COLLAPSED
@@ -57,7 +58,7 @@ final class ConvertCommand implements Callable<Integer> {
     List<Profile> profiles = sum.applyTo(event.latest(files));
     CollapsedStacks.write(profiles, typeOption.of(profiles), console.out());
     console.notes(Heaps.notes(profiles));
-console.notes(Caveats.of(Kind.CENSUS.among(profiles)));
+    console.notes(Caveats.of(Inputs.ofKind(Event.CENSUS, profiles)));
     return ExitCode.OK;
   }
 }

@@ -2,21 +2,22 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.cli;
 
-import org.heapsampler.analysis.HolderTree;
-import java.util.Optional;
-import org.heapsampler.analysis.Grouping;
 import com.google.gson.JsonArray;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.heapsampler.analysis.Caveats;
 import org.heapsampler.analysis.Diff;
+import org.heapsampler.analysis.Grouping;
 import org.heapsampler.analysis.Heaps;
+import org.heapsampler.analysis.HolderTree;
 import org.heapsampler.analysis.Json;
 import org.heapsampler.analysis.Pairing;
+import org.heapsampler.api.Event;
 import org.heapsampler.api.Profile;
 import org.heapsampler.api.SampleType;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +48,7 @@ final class DiffCommand implements Callable<Integer> {
   @Mixin ListingOptions listing = new ListingOptions();
 
   @Mixin EventOption event = new EventOption();
-@Mixin SumOption sum = new SumOption();
+  @Mixin SumOption sum = new SumOption();
 
   @Mixin AppOption app = new AppOption();
 
@@ -59,14 +60,15 @@ final class DiffCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     List<Profile> allBefore = Inputs.latest(List.of(before));
     List<Profile> allAfter = Inputs.latest(List.of(after));
-    Optional<Kind> kind = event.kindFor(List.of(allBefore, allAfter));
-    boolean isCensus = kind.equals(Optional.of(Kind.CENSUS));
-    List<Profile> from = app.applyTo(sum.applyTo(EventOption.select(kind, allBefore, List.of(before))));
+    Optional<Event> kind = event.kindFor(List.of(allBefore, allAfter));
+    boolean isCensus = kind.equals(Optional.of(Event.CENSUS));
+    List<Profile> from =
+        app.applyTo(sum.applyTo(EventOption.select(kind, allBefore, List.of(before))));
     List<Profile> to = app.applyTo(sum.applyTo(EventOption.select(kind, allAfter, List.of(after))));
     List<Profile> both = Stream.concat(from.stream(), to.stream()).toList();
     SampleType type = grouping.type(both);
     Grouping by = grouping.by(both);
-Pairing pairing = Pairing.of(from, to);
+    Pairing pairing = Pairing.of(from, to);
     List<Diff> diffs =
         pairing.pairs().stream()
             .map(pair -> Diff.of(pair.before(), pair.after(), type, by))

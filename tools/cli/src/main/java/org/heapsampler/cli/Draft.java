@@ -15,7 +15,8 @@ import org.heapsampler.options.FilePattern;
  */
 record Draft(Path file, long pid, Kind kind, int number) {
   private static final Pattern NAME =
-      Pattern.compile("(\\d{1,18})(\\.heap|\\.census|)(?:(\\.oom)|\\.checkpoint-(\\d{1,9}))?\\.pb\\.gz");
+      Pattern.compile(
+          "(\\d{1,18})(\\.heap|\\.census|)(?:(\\.oom)|\\.checkpoint-(\\d{1,9}))?\\.pb\\.gz");
 
   enum Kind {
     /** It is written anew at each interval, and at the exit. */
@@ -30,7 +31,8 @@ record Draft(Path file, long pid, Kind kind, int number) {
   }
 
   /** Returns nothing for a file that is not a draft with this prefix, and this after its pid. */
-  static Optional<Draft> of(Path file, String prefix, String infix) { String name = String.valueOf(file.getFileName());
+  static Optional<Draft> of(Path file, String prefix, String infix) {
+    String name = String.valueOf(file.getFileName());
     Matcher parts = NAME.matcher(name.startsWith(prefix) ? name.substring(prefix.length()) : "");
     if (!parts.matches() || !parts.group(2).equals(infix)) {
       return Optional.empty();

@@ -3,14 +3,15 @@
 
 package org.heapsampler.cli;
 
-import org.heapsampler.api.Profile;
-import java.util.Arrays;
-import java.nio.file.Path;
-import picocli.CommandLine.Option;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.heapsampler.api.Event;
+import org.heapsampler.api.Profile;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 
 /** The option {@code --event}, of the commands that read one kind of profile. */
 final class EventOption {
@@ -18,14 +19,15 @@ final class EventOption {
       names = "--event",
       paramLabel = "KIND",
       description = "Which kind to read: ${COMPLETION-CANDIDATES}. Default: heap, if there is one.")
-  @Nullable Kind chosen;
+  @Nullable Event chosen;
 
   /** Returns the chosen kind, or else the first of which each input has a profile. */
-  Optional<Kind> kindFor(List<List<Profile>> inputs) {
+  Optional<Event> kindFor(List<List<Profile>> inputs) {
     return chosen != null
         ? Optional.of(chosen)
-        : Arrays.stream(Kind.values())
-            .filter(kind -> inputs.stream().noneMatch(input -> kind.among(input).isEmpty()))
+        : Arrays.stream(Event.values())
+            .filter(
+                kind -> inputs.stream().noneMatch(input -> Inputs.ofKind(kind, input).isEmpty()))
             .findFirst();
   }
 
@@ -36,16 +38,16 @@ final class EventOption {
   }
 
   /** Returns all the profiles if there is no kind. */
-  static List<Profile> select(Optional<Kind> kind, List<Profile> profiles, List<Path> files)
+  static List<Profile> select(Optional<Event> kind, List<Profile> profiles, List<Path> files)
       throws IOException {
-    List<Profile> selected = kind.map(each -> each.among(profiles)).orElse(profiles);
+    List<Profile> selected = kind.map(each -> Inputs.ofKind(each, profiles)).orElse(profiles);
     if (selected.isEmpty()) {
       throw new IOException(
           "%s: there is no profile of the kind %s, only of %s"
               .formatted(
                   files.get(0) + (files.size() > 1 ? " and the others" : ""),
                   kind.orElseThrow(),
-                  Kind.of(profiles.get(0))));
+                  profiles.get(0).event().map(Event::id).orElse("an unknown one")));
     }
     return selected;
   }

@@ -2,11 +2,12 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.cli;
 
-import org.jspecify.annotations.Nullable;
 import java.util.List;
 import org.heapsampler.analysis.Grouping;
+import org.heapsampler.api.Event;
 import org.heapsampler.api.Profile;
 import org.heapsampler.api.SampleType;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -22,12 +23,16 @@ final class GroupingOptions {
   @Mixin TypeOption typeOption = new TypeOption();
 
   Grouping by(List<Profile> profiles) {
-    return chosen != null ? chosen : Kind.CENSUS.among(profiles).isEmpty() ? Grouping.APP : Grouping.HOLDER;
+    return chosen != null
+        ? chosen
+        : Inputs.ofKind(Event.CENSUS, profiles).isEmpty() ? Grouping.APP : Grouping.HOLDER;
   }
 
   /** Only reachable objects have a holder, and a census counts no others. */
   SampleType type(List<Profile> profiles) {
-    return chosen == Grouping.HOLDER && Kind.CENSUS.among(profiles).isEmpty() && typeOption.chosen == null
+    return chosen == Grouping.HOLDER
+            && Inputs.ofKind(Event.CENSUS, profiles).isEmpty()
+            && typeOption.chosen == null
         ? SampleType.REACHABLE_SPACE
         : typeOption.of(profiles);
   }

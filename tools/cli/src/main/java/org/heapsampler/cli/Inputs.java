@@ -10,8 +10,10 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.heapsampler.analysis.MissingDataException;
 import org.heapsampler.analysis.Recordings;
+import org.heapsampler.api.Event;
 import org.heapsampler.api.Profile;
 import org.heapsampler.options.FilePattern;
 
@@ -24,18 +26,22 @@ final class Inputs {
     return read(paths, Recordings.keepingLatest(), false);
   }
 
-  /** Returns every profile, the earlier ones of a recording without their history rows, and the {@link Companions} of each. */
+  /**
+   * Returns every profile, the earlier ones of a recording without their history rows, and the
+   * {@link Companions} of each.
+   */
   static List<Profile> series(List<Path> paths) throws IOException {
     return read(paths, Recordings.keepingSeries(), true);
   }
 
-  private static List<Profile> read(List<Path> paths, Recordings recordings, boolean withCompanions) throws IOException {
+  private static List<Profile> read(List<Path> paths, Recordings recordings, boolean withCompanions)
+      throws IOException {
     for (Path path : paths) {
       if (Files.isDirectory(path)) {
         readFolder(path, recordings);
       } else {
         Profile profile = add(path, recordings);
-        if (withCompanions && Kind.of(profile) == Kind.HEAP) {
+        if (withCompanions && !profile.isCensus()) {
           Companions.of(path, profile).forEach(recordings::add);
         }
       }
@@ -62,11 +68,15 @@ final class Inputs {
   private static Profile add(Path file, Recordings recordings) throws IOException {
     try {
       Profile profile = Profile.read(file);
-recordings.add(profile);
-return profile;
+      recordings.add(profile);
+      return profile;
     } catch (MissingDataException e) {
       throw new IOException(file + ": " + e.getMessage(), e);
     }
+  }
+
+  static List<Profile> ofKind(Event kind, List<Profile> profiles) {
+    return profiles.stream().filter(profile -> profile.event().equals(Optional.of(kind))).toList();
   }
 
   static boolean isNamedLikeProfile(Path file) {

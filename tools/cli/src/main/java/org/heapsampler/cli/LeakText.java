@@ -7,7 +7,6 @@ import static org.heapsampler.api.SampleType.INUSE_SPACE;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.heapsampler.analysis.Leaks;
 import org.heapsampler.analysis.Suspect;
 import org.heapsampler.analysis.Units;
@@ -16,7 +15,6 @@ import org.heapsampler.analysis.Units;
 final class LeakText {
   private static final int CLASSES_SHOWN = 3;
   private static final int SITES_SHOWN = 3;
-  
 
   private LeakText() {}
 
@@ -42,9 +40,10 @@ final class LeakText {
     if (suspects.stream().anyMatch(suspect -> suspect.sites().isEmpty())) {
       lines.add("To see which line allocates, record with --paths while the holder grows.");
     }
-    return lines; }
+    return lines;
+  }
 
-private static List<String> suspect(int rank, Suspect suspect) {
+  private static List<String> suspect(int rank, Suspect suspect) {
     String heading =
         switch (suspect.confidence()) {
           case LIKELY -> "Likely leak";
@@ -57,11 +56,13 @@ private static List<String> suspect(int rank, Suspect suspect) {
             .formatted(
                 rank,
                 heading,
-                suspect.reachable().margin() == 0 ? Units.bytes(suspect.reachable().value()) : Text.estimate(INUSE_SPACE, suspect.reachable()),
+                suspect.reachable().margin() == 0
+                    ? Units.bytes(suspect.reachable().value())
+                    : Text.estimate(INUSE_SPACE, suspect.reachable()),
                 String.join(", ", Text.first(suspect.classes(), CLASSES_SHOWN))));
     if (!suspect.sites().isEmpty()) {
-lines.add("   allocated at  " + suspect.site());
-}
+      lines.add("   allocated at  " + suspect.site());
+    }
     for (Suspect.Caller caller : suspect.callers()) {
       lines.add((caller.isSummary() ? "     through     " : "     called by   ") + caller.text());
     }
@@ -70,9 +71,7 @@ lines.add("   allocated at  " + suspect.site());
         .ifPresent(
             holder -> {
               lines.add("   held by       " + holder.field());
-              lines.add(
-                  "     path        "
-                      + holder.briefPath());
+              lines.add("     path        " + holder.briefPath());
             });
     suspect.callees().ifPresent(callees -> lines.add("   made in       " + callees));
     addOtherSites(suspect.sites(), lines);

@@ -2,11 +2,6 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.cli;
 
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.function.Supplier;
-import java.util.LinkedHashMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedWriter;
@@ -18,9 +13,16 @@ import java.io.PrintWriter;
 import java.io.Writer;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 import org.heapsampler.analysis.Grouping;
 import org.heapsampler.analysis.MissingDataException;
+import org.heapsampler.api.Event;
 import org.heapsampler.api.HeapSamplerException;
 import org.heapsampler.api.SampleType;
 import picocli.CommandLine;
@@ -39,7 +41,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "",
       "A FILE may be a folder of profiles. To begin:",
       "  heapsampler run -- java -jar app.jar",
-"  heapsampler census PID",
+      "  heapsampler census PID",
     })
 public final class Main {
   @Option(
@@ -61,6 +63,20 @@ public final class Main {
 
   static int execute(String[] args, Writer out, Writer err) {
     Console console = new Console(out, err);
+    try {
+      Optional<CensusCommand> plain = CensusCommand.ofPlainWords(List.of(args), console);
+      int status = plain.isPresent() ? plain.get().call() : parseAndExecute(args, console, err);
+      out.flush();
+      return status;
+    } catch (IOException | RuntimeException e) {
+      return failed(e, console);
+    } catch (OutOfMemoryError e) {
+      console.error("not enough memory for these profiles; give fewer, or use a larger machine");
+      return ExitCode.SOFTWARE;
+    }
+  }
+
+  private static int parseAndExecute(String[] args, Console console, Writer err) {
     CommandLine line = new CommandLine(new Main());
     Map<String, Supplier<Object>> commands = commands(console);
     // Reading a command's annotations takes much of a short run, so only the named one is read.
@@ -71,12 +87,12 @@ public final class Main {
     line.getCommandSpec()
         .version("heapsampler " + Main.class.getPackage().getImplementationVersion());
     line.setExpandAtFiles(false)
-        .setOut(new PrintWriter(out))
+        .setOut(new PrintWriter(console.out()))
         .setErr(new PrintWriter(err))
         .registerConverter(SampleType.class, text -> Values.choice(SampleType.class, text))
         .registerConverter(Grouping.class, text -> Values.choice(Grouping.class, text))
-        .registerConverter(Kind.class, text -> Values.choice(Kind.class, text))
-.registerConverter(Duration.class, Values::duration)
+        .registerConverter(Event.class, text -> Values.choice(Event.class, text))
+        .registerConverter(Duration.class, Values::duration)
         .registerConverter(GrowthLimit.class, GrowthLimit::parse)
         .setParameterExceptionHandler((e, unused) -> wrongUsage(e, console))
         .setExecutionExceptionHandler((e, command, parsed) -> failed(e, console));
@@ -85,25 +101,18 @@ public final class Main {
       line.usage(line.getErr());
       return ExitCode.USAGE;
     }
-    try {
-      int status = line.execute(args);
-      out.flush();
-      return status;
-    } catch (IOException e) {
-      return failed(e, console);
-    } catch (OutOfMemoryError e) {
-      console.error("not enough memory for these profiles; give fewer, or use a larger machine");
-      return ExitCode.SOFTWARE;
-    }
+    return line.execute(args);
   }
 
   private static Map<String, Supplier<Object>> commands(Console console) {
     Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
     commands.put("run", () -> new CommandLine(new RunCommand(console)).setStopAtPositional(true));
     commands.put("record", () -> new RecordCommand(console));
+    
     commands.put("census", () -> new CensusCommand(console));
-    commands.put("top", () -> new TopCommand(console));
-    commands.put("leaks", () -> new LeaksCommand(console));
+commands.put("top", () -> new TopCommand(console));
+    
+commands.put("leaks", () -> new LeaksCommand(console));
     commands.put("diff", () -> new DiffCommand(console));
     commands.put("report", () -> new ReportCommand(console));
     commands.put("convert", () -> new ConvertCommand(console));

@@ -5,11 +5,12 @@ package org.heapsampler.cli;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import org.heapsampler.api.Event;
 import org.heapsampler.options.FilePattern;
 
 /** The value of {@code -o}: a folder, or a file whose name is a pattern. */
 record ProfileName(Path folder, FilePattern pattern) {
-  static ProfileName parse(String text, Kind kind) {
+  static ProfileName parse(String text, Event kind) {
     Path path = Path.of(text);
     return isFolder(text)
         ? new ProfileName(path, new FilePattern(kind + "-%p-%t.pb.gz"))

@@ -6,8 +6,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.heapsampler.analysis.Units;
-import org.heapsampler.api.Recording;
-import org.heapsampler.api.RecordingStatus;
 
 /** Shows how a recording is coming on: in place on a terminal, else in a line now and then. */
 final class Progress {
@@ -32,8 +30,7 @@ final class Progress {
   }
 
   /** Returns when the time is up or a signal comes, and throws as soon as the JVM is gone. */
-  void show(Step step, Interruption interruption)
-      throws IOException, InterruptedException {
+  void show(Step step, Interruption interruption) throws IOException, InterruptedException {
     long betweenLines = Math.min(totalMillis / 10, MAX_MILLIS_BETWEEN_LINES);
     long start = System.nanoTime();
     long elapsed = 0;
@@ -58,8 +55,6 @@ final class Progress {
   private String describe(String status, long elapsedMillis) {
     return "%s of %s: %s"
         .formatted(
-            Units.millis(Math.min(elapsedMillis, totalMillis)),
-            Units.millis(totalMillis),
-            status);
+            Units.millis(Math.min(elapsedMillis, totalMillis)), Units.millis(totalMillis), status);
   }
 }

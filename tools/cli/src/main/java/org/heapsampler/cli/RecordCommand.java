@@ -2,26 +2,27 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.cli;
 
-import java.util.Set;
-import java.util.LinkedHashMap;
-import org.heapsampler.analysis.Censuses;
 import java.io.ByteArrayOutputStream;
-import java.util.Map;
-import org.heapsampler.api.RecordingStatus;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import org.heapsampler.analysis.Censuses;
 import org.heapsampler.analysis.Units;
 import org.heapsampler.api.DumpOptions;
+import org.heapsampler.api.Event;
 import org.heapsampler.api.HeapSampler;
 import org.heapsampler.api.HeapSamplerException;
 import org.heapsampler.api.Profile;
 import org.heapsampler.api.ProfileHistory;
 import org.heapsampler.api.Recording;
 import org.heapsampler.api.RecordingOptions;
+import org.heapsampler.api.RecordingStatus;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -50,16 +51,16 @@ final class RecordCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Set<Kind> kinds = sampling.kinds();
+    Set<Event> kinds = sampling.kinds();
     HeapSampler sampler = HeapSampler.attach(pid);
-    for (Kind kind : kinds) {
+    for (Event kind : kinds) {
       Outputs.prepare(sampling.name(kind).file(pid, Instant.now()));
     }
     Interruption interruption = Interruption.watch();
     CensusTaker taker = new CensusTaker(sampler, sampling.pathsLimit, length);
     Map<Path, Profile> written = new LinkedHashMap<>();
     try {
-      if (kinds.contains(Kind.HEAP)) {
+      if (kinds.contains(Event.HEAP)) {
         recordHeap(sampler, taker, interruption, written);
       } else {
         recordCensuses(sampler, taker, interruption, written);
@@ -95,13 +96,13 @@ final class RecordCommand implements Callable<Integer> {
         },
         interruption);
     taker.take();
-    write(sampling.name(Kind.CENSUS).file(pid, Instant.now()), taker.series(), written);
+    write(sampling.name(Event.CENSUS).file(pid, Instant.now()), taker.series(), written);
   }
 
   private void recordHeap(
       HeapSampler sampler, CensusTaker taker, Interruption interruption, Map<Path, Profile> written)
       throws IOException, InterruptedException {
-    boolean takesSeries = sampling.kinds().contains(Kind.CENSUS);
+    boolean takesSeries = sampling.kinds().contains(Event.CENSUS);
     if (takesSeries) {
       taker.take();
     }
@@ -139,16 +140,25 @@ final class RecordCommand implements Callable<Integer> {
               waypoints.profiles());
       hasCensus = hasCensus && tryCensus(taker);
       end = Instant.now();
-      file = sampling.name(Kind.HEAP).file(pid, end);
+      file = sampling.name(Event.HEAP).file(pid, end);
       Outputs.write(file, content, Outputs.PRIVATE);
       profile = Profile.read(content);
       written.put(file, profile);
     }
     if (takesSeries) {
-      write(sampling.name(Kind.CENSUS).file(pid, end), Censuses.takenFor(taker.series(), profile), written);
+      write(
+          sampling.name(Event.CENSUS).file(pid, end),
+          Censuses.takenFor(taker.series(), profile),
+          written);
     } else if (hasCensus) {
-      write(Companions.beside(file, Companions.START), Censuses.takenFor(taker.censuses().get(0), profile), written);
-      write(Companions.beside(file, Companions.END), Censuses.takenFor(taker.censuses().get(1), profile), written);
+      write(
+          Companions.beside(file, Companions.START),
+          Censuses.takenFor(taker.censuses().get(0), profile),
+          written);
+      write(
+          Companions.beside(file, Companions.END),
+          Censuses.takenFor(taker.censuses().get(1), profile),
+          written);
     }
   }
 

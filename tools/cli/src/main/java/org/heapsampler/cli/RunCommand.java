@@ -2,12 +2,13 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.cli;
 
-import java.util.Set;
-import java.util.ArrayList;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import org.heapsampler.api.Event;
 import org.heapsampler.api.Profile;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -55,7 +56,10 @@ final class RunCommand implements Callable<Integer> {
     }
     List<RunFiles> files =
         sampling.kinds().stream()
-            .map(kind -> new RunFiles(sampling.name(kind), id, sampling.kinds().size() > 1 ? "." + kind : ""))
+            .map(
+                kind ->
+                    new RunFiles(
+                        sampling.name(kind), id, sampling.kinds().size() > 1 ? "." + kind : ""))
             .toList();
     Integer status = Integer.getInteger("heapsampler.run.status");
     if (status == null) {
@@ -71,11 +75,13 @@ final class RunCommand implements Callable<Integer> {
 
   private int plan(RunFiles files) throws IOException {
     String file = files.prepare();
-    Set<Kind> kinds = sampling.kinds();
+    Set<Event> kinds = sampling.kinds();
     // The JVM names the recordings itself where one option starts several.
     String options =
-        kinds.size() > 1 ? "event=heap+census" : kinds.contains(Kind.HEAP) ? "name=run" : "name=run,event=census";
-    if (kinds.contains(Kind.HEAP)) {
+        kinds.size() > 1
+            ? "event=heap+census"
+            : kinds.contains(Event.HEAP) ? "name=run" : "name=run,event=census";
+    if (kinds.contains(Event.HEAP)) {
       options +=
           ",rate=%d,paths=%b,threads=%b,exitgc=true,checkpoints=true"
               .formatted(sampling.rate, sampling.paths, sampling.threads);
@@ -89,12 +95,12 @@ final class RunCommand implements Callable<Integer> {
 
   /** Prints on standard error, since standard output is the command's. */
   private void summarise(List<RunFiles.Written> written, int status) {
-    if (sampling.kinds().contains(Kind.CENSUS)
-        && written.stream().noneMatch(each -> Kind.of(each.profile()) == Kind.CENSUS)) {
+    if (sampling.kinds().contains(Event.CENSUS)
+        && written.stream().noneMatch(each -> each.profile().isCensus())) {
       console.note(
           "No census: a JVM takes one at each save and when its heap runs out, but not at its exit. --save-every 1s saves sooner.");
     }
-    if (written.isEmpty() && sampling.kinds().contains(Kind.HEAP)) {
+    if (written.isEmpty() && sampling.kinds().contains(Event.HEAP)) {
       if (status > 128) {
         console.error(
             "no profile: the command was killed or crashed before its first save. --save-every 1s saves sooner.");
@@ -102,7 +108,7 @@ final class RunCommand implements Callable<Integer> {
         console.error(
             "no profile: the command started no JVM of this JDK, or the JVM crashed or is still running. Call `java` by that name, or through JAVA_HOME.");
       }
-      }
+    }
     if (written.isEmpty()) {
       return;
     }
@@ -110,9 +116,10 @@ final class RunCommand implements Callable<Integer> {
         app.applyIfFound(written.stream().map(RunFiles.Written::profile).toList(), console);
     console.notes(Text.summary(profiles));
     for (RunFiles.Written one : written) {
-      boolean unfinished = Kind.of(one.profile()) == Kind.HEAP &&
-          one.profile().comments("trigger").stream()
-              .anyMatch(List.of("interval", "checkpoint")::contains);
+      boolean unfinished =
+          !one.profile().isCensus()
+              && one.profile().comments("trigger").stream()
+                  .anyMatch(List.of("interval", "checkpoint")::contains);
       console.note(
           "Wrote "
               + one.file().toAbsolutePath().normalize()

@@ -18,22 +18,22 @@ import org.heapsampler.api.ProfileHistory;
 import org.heapsampler.options.OptionList;
 
 /**
- * The profiles of one kind from one {@code run}. How many JVMs the command starts is known only at the end, so
- * each writes under a name that marks this run, and is renamed then.
+ * The profiles of one kind from one {@code run}. How many JVMs the command starts is known only at
+ * the end, so each writes under a name that marks this run, and is renamed then.
  */
 final class RunFiles {
   private static final int LAST_CHECKPOINTS = 12;
 
   private final ProfileName name;
   private final String prefix;
-private final String infix;
+  private final String infix;
 
   /** One profile, under its final name. */
   record Written(Path file, Profile profile) {}
 
   /** Takes what the JVM puts after the pid in its names: the kind, if it records several. */
-RunFiles(ProfileName name, String runId, String infix) {
-this.infix = infix;
+  RunFiles(ProfileName name, String runId, String infix) {
+    this.infix = infix;
     this.name = name;
     this.prefix = "heap-run-" + runId + "-";
   }

@@ -2,19 +2,20 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.cli;
 
-import java.util.Set;
-import picocli.CommandLine.Model.CommandSpec;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.List;
-import picocli.CommandLine;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.heapsampler.api.Event;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
-import java.util.ArrayList;
-import java.time.Duration;
-import picocli.CommandLine.ITypeConverter;
-import picocli.CommandLine.Option;
 
 /** The options that {@code run} and {@code record} share. */
 final class SamplingOptions {
@@ -27,9 +28,10 @@ final class SamplingOptions {
       split = "[,+]",
       splitSynopsisLabel = ",",
       description = "What to record: ${COMPLETION-CANDIDATES}, or both. Default: heap.")
-  List<Kind> events = new ArrayList<>();
+  List<Event> events = new ArrayList<>();
 
-  @Option( names = "--rate",
+  @Option(
+      names = "--rate",
       paramLabel = "R",
       defaultValue = "512k",
       converter = Rate.class,
@@ -55,11 +57,11 @@ final class SamplingOptions {
   String output = "";
 
   /** Returns the kinds to record, and refuses an option that none of them takes. */
-  Set<Kind> kinds() {
-    Set<Kind> kinds = events.isEmpty() ? EnumSet.of(Kind.HEAP) : EnumSet.copyOf(events);
+  Set<Event> kinds() {
+    Set<Event> kinds = events.isEmpty() ? EnumSet.of(Event.HEAP) : EnumSet.copyOf(events);
     CommandLine line = Objects.requireNonNull(command).commandLine();
     for (String option : List.of("--rate", "--paths", "--threads")) {
-      if (!kinds.contains(Kind.HEAP) && line.getParseResult().hasMatchedOption(option)) {
+      if (!kinds.contains(Event.HEAP) && line.getParseResult().hasMatchedOption(option)) {
         throw new ParameterException(line, option + " does not apply to --event census");
       }
     }
@@ -67,7 +69,7 @@ final class SamplingOptions {
   }
 
   /** With several kinds, {@code -o out.pb.gz} gives {@code out.KIND.pb.gz}. */
-  ProfileName name(Kind kind) {
+  ProfileName name(Event kind) {
     ProfileName name = ProfileName.parse(output, kind);
     return kinds().size() > 1 && !ProfileName.isFolder(output) ? name.withSuffix("." + kind) : name;
   }

@@ -2,8 +2,6 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.cli;
 
-import org.heapsampler.analysis.TextTable;
-import org.heapsampler.analysis.Recordings;
 import static org.heapsampler.api.SampleType.ALLOC_SPACE;
 import static org.heapsampler.api.SampleType.INUSE_SPACE;
 
@@ -17,8 +15,11 @@ import org.heapsampler.analysis.Diff;
 import org.heapsampler.analysis.Estimate;
 import org.heapsampler.analysis.Grouping;
 import org.heapsampler.analysis.Leaks;
+import org.heapsampler.analysis.Recordings;
+import org.heapsampler.analysis.TextTable;
 import org.heapsampler.analysis.Top;
 import org.heapsampler.analysis.Units;
+import org.heapsampler.api.Event;
 import org.heapsampler.api.Profile;
 import org.heapsampler.api.SampleType;
 
@@ -32,12 +33,13 @@ final class Text {
   /** The largest sites, which {@code run} and {@code record} show before they name their file. */
   static List<String> summary(List<Profile> all) {
     List<String> lines = new ArrayList<>();
-    List<Profile> profiles = Kind.HEAP.among(all);
-    for (SampleType type : profiles.isEmpty() ? List.<SampleType>of() : List.of(ALLOC_SPACE, INUSE_SPACE)) {
+    List<Profile> profiles = Inputs.ofKind(Event.HEAP, all);
+    for (SampleType type :
+        profiles.isEmpty() ? List.<SampleType>of() : List.of(ALLOC_SPACE, INUSE_SPACE)) {
       lines.add("");
       lines.addAll(top(Top.of(profiles, type, Grouping.APP), type, Grouping.APP, SUMMARY_ROWS));
     }
-    for (Profile census : Recordings.of(Kind.CENSUS.among(all)).latest()) {
+    for (Profile census : Recordings.of(Inputs.ofKind(Event.CENSUS, all)).latest()) {
       lines.add("");
       lines.addAll(CensusText.of(census, SUMMARY_ROWS));
     }

@@ -2,7 +2,6 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.cli;
 
-import org.heapsampler.analysis.HolderTree;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -12,6 +11,7 @@ import org.heapsampler.analysis.Caveats;
 import org.heapsampler.analysis.ClassSummary;
 import org.heapsampler.analysis.Grouping;
 import org.heapsampler.analysis.Heaps;
+import org.heapsampler.analysis.HolderTree;
 import org.heapsampler.analysis.Json;
 import org.heapsampler.analysis.Top;
 import org.heapsampler.api.Profile;
@@ -21,7 +21,9 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "top", description = "Lists the largest sites or holders, with any margin of error.")
+@Command(
+    name = "top",
+    description = "Lists the largest sites or holders, with any margin of error.")
 final class TopCommand implements Callable<Integer> {
   private final Console console;
 
@@ -33,7 +35,7 @@ final class TopCommand implements Callable<Integer> {
   @Mixin ListingOptions listing = new ListingOptions();
 
   @Mixin EventOption event = new EventOption();
-@Mixin SumOption sum = new SumOption();
+  @Mixin SumOption sum = new SumOption();
 
   @Mixin AppOption app = new AppOption();
 
@@ -46,7 +48,7 @@ final class TopCommand implements Callable<Integer> {
     List<Profile> profiles = app.applyTo(sum.applyTo(event.latest(files)));
     SampleType type = grouping.type(profiles);
     Grouping by = grouping.by(profiles);
-    boolean isCensus = Kind.HEAP.among(profiles).isEmpty();
+    boolean isCensus = profiles.get(0).isCensus();
     if (by == Grouping.CLASS) {
       printClasses(ClassSummary.of(profiles, type), type, isCensus);
     } else {
@@ -58,7 +60,8 @@ final class TopCommand implements Callable<Integer> {
     return ExitCode.OK;
   }
 
-  private void printClasses(List<ClassSummary> classes, SampleType type, boolean isCensus) throws IOException {
+  private void printClasses(List<ClassSummary> classes, SampleType type, boolean isCensus)
+      throws IOException {
     if (listing.json) {
       console.print(Json.array(classes, listing.limit(), isCensus ? Json::ofCounted : Json::of));
     } else if (isCensus) {
@@ -68,7 +71,8 @@ final class TopCommand implements Callable<Integer> {
     }
   }
 
-  private void printTop(Top top, SampleType type, Grouping by, boolean isCensus) throws IOException {
+  private void printTop(Top top, SampleType type, Grouping by, boolean isCensus)
+      throws IOException {
     if (listing.json) {
       console.print(Json.array(top.entries(), listing.limit(), entry -> Json.of(entry, top)));
     } else if (isCensus) {

@@ -123,7 +123,7 @@ class ManualTest {
       String commands =
           example
               .commands
-              .replaceAll("(?<=record |jcmd )(PID|\\d+)", Long.toString(service.pid()))
+              .replaceAll("(?<=record |census |jcmd )(PID|\\d+)", Long.toString(service.pid()))
               .replaceAll("--for \\S+", "--for 200ms")
               .replaceAll("(?m)(?<=^| )~/", "./");
       Result result = Running.finish(Tool.shell(folder, commands)).expect(0);

@@ -108,6 +108,8 @@ class RecordTest {
   void stockJvmGetsTheRemedy() throws Exception {
     try (Running target = serve(Tool.STOCK_JAVA)) {
       assertThat(failure(target.pid())).contains("has no heap sampler", "make jdk");
+      assertThat(Tool.call("census", target.pid(), "-o", folder).expect(1).err())
+          .contains("has no heap sampler");
     }
   }
 

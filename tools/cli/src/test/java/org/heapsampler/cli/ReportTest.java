@@ -132,6 +132,37 @@ class ReportTest {
   }
 
   @Test
+  void censusesShowTheirHoldersGrowthAndFlameGraph() throws Exception {
+    open(WarehouseSeries.FOLDER, "--base", WarehouseSeries.census(0));
+
+    assertThat(texts("section:not([hidden]) h2"))
+        .containsExactly(
+            "Leak suspects",
+            "Who holds the heap",
+            "Growth over time",
+            "Flame graph",
+            "Changes",
+            "Holders",
+            "Classes");
+    assertThat(texts(".suspect[open] h3")).containsExactly("Evidence", "Held by");
+    assertThat(texts("#census b").get(0)).endsWith("Warehouse.orders");
+    assertThat(texts("#changes td.code").get(0)).endsWith("Warehouse.orders");
+    assertThat(find("#growth polygon").getDomAttribute("points").split(" ", -1)).hasSize(2 * 4);
+    assertThat(find("main").getText()).doesNotContain("±");
+    frame("Warehouse.orders", share -> share > 0.2);
+  }
+
+  @Test
+  void censusesAndHeapProfilesEachGetTheirSections() throws Exception {
+    open(series, WarehouseSeries.FOLDER);
+
+    assertThat(texts("section:not([hidden]) h2"))
+        .contains("Who holds the heap", "Flame graph", "Sites", "Flame graph, by census");
+    assertThat(texts("#census-graph title")).anyMatch(text -> text.contains("Warehouse.orders"));
+    assertThat(texts("#graph title")).isNotEmpty().noneMatch(text -> text.contains("Warehouse"));
+  }
+
+  @Test
   void flameGraphZoomsSearchesInvertsAndChangesType() throws Exception {
     open(series);
     String churn = "Shapes$Churn.tick";

@@ -30,7 +30,7 @@ import org.heapsampler.pprof.Pprof;
 final class ShapeSeries {
   private static final long TICK_MILLIS = 30;
   private static final Instant START = Instant.parse("2025-01-01T00:00:00Z");
-  private static final SampleType[] COLUMNS = SampleType.values();
+  private static final SampleType[] COLUMNS = SampleType.ofHeapProfile().toArray(SampleType[]::new);
 
   /** The rows that differ only in their age by the wall clock. */
   private record Group(List<Long> stack, List<Pprof.Label> labels, boolean live) {}

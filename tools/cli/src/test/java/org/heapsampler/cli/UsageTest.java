@@ -22,7 +22,7 @@ class UsageTest {
       delimiter = '|',
       textBlock =
           """
-          tpo x                         | not one of the commands [run, record, top
+          tpo x                         | not one of the commands [run, record, census, top
           top                           | FILE
           top x --by colour             | one of [method, line, class, package, caller, app, thread, holder]
           top x --type bytes            | inuse_space

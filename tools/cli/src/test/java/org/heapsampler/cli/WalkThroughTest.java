@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.heapsampler.api.Profile;
 import org.heapsampler.api.Row;
@@ -24,7 +25,8 @@ class WalkThroughTest {
   void pageFindsTheLeakAndItsFixEndsIt(@TempDir Path folder) throws Exception {
     String output = "";
     int checked = 0;
-    for (Page.Block block : Page.WALK_THROUGH.blocks()) {
+    List<Page.Block> blocks = Page.WALK_THROUGH.blocks();
+    for (Page.Block block : blocks.subList(0, mailerIn(blocks))) {
       if (block.language().equals("java")) {
         Files.writeString(folder.resolve("Shop.java"), block.text());
       } else if (block.language().equals("text")) {
@@ -45,6 +47,29 @@ class WalkThroughTest {
     }
     assertThat(checked).isEqualTo(4);
     assertThat(folder.resolve("shop.html")).content(UTF_8).contains("Shop.timeouts");
+  }
+
+  @Test
+  void pageNamesTheHolderInAHeapThatIsAlreadyFull(@TempDir Path folder) throws Exception {
+    List<Page.Block> all = Page.WALK_THROUGH.blocks();
+    List<Page.Block> blocks = all.subList(mailerIn(all), all.size());
+    assertThat(blocks).map(Page.Block::language).containsExactly("java", "sh", "sh", "text");
+    Files.writeString(folder.resolve("Mailer.java"), blocks.get(0).text());
+    try (Running mailer = new Running(Tool.shell(folder, blocks.get(1).text()))) {
+      String pid = mailer.awaitOutput("(?<=Process )\\d+(?= )");
+
+      String output = run(folder, new Page.Block("sh", blocks.get(2).text().replace("PID", pid)));
+
+      assertThat(withoutFigures(output))
+          .containsSubsequence(withoutFigures(blocks.get(3).text()).split("\n", -1));
+    }
+  }
+
+  private static int mailerIn(List<Page.Block> blocks) {
+    return blocks.stream()
+        .map(block -> block.text().contains("class Mailer"))
+        .toList()
+        .indexOf(true);
   }
 
   private static String run(Path folder, Page.Block commands) throws Exception {
