@@ -108,11 +108,11 @@ public final class Main {
     Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
     commands.put("run", () -> new CommandLine(new RunCommand(console)).setStopAtPositional(true));
     commands.put("record", () -> new RecordCommand(console));
-    
+
     commands.put("census", () -> new CensusCommand(console));
-commands.put("top", () -> new TopCommand(console));
-    
-commands.put("leaks", () -> new LeaksCommand(console));
+    commands.put("top", () -> new TopCommand(console));
+
+    commands.put("leaks", () -> new LeaksCommand(console));
     commands.put("diff", () -> new DiffCommand(console));
     commands.put("report", () -> new ReportCommand(console));
     commands.put("convert", () -> new ConvertCommand(console));
