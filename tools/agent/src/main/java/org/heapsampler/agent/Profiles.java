@@ -16,13 +16,10 @@ final class Profiles {
   /** Each holds a thread and the counts at its start. */
   private static final int MAX_OPEN_WINDOWS = 4;
 
-  private static final Duration LEAST_COLLECTION_COST = Duration.ofSeconds(1);
-  private static final int CLOCK_TIME_PER_COLLECTION_TIME = 10;
-
   private final ServedRecording recording;
   private final HeapShare share = HeapShare.of(Runtime.getRuntime().maxMemory());
   private final SharedWork work = new SharedWork();
-  private final Allowance collections = new Allowance(Duration.ofSeconds(10));
+  private final Pauses pauses = new Pauses();
   private final Semaphore windows = new Semaphore(MAX_OPEN_WINDOWS);
 
   /** Used only by the job whose turn it is. */
@@ -33,65 +30,84 @@ final class Profiles {
     T of(S source) throws IOException;
   }
 
+  /** Makes an answer of a dump that is open only during the call. */
+  private interface Rendering {
+    Response of(ScratchFile dump, Extras done) throws IOException;
+  }
+
   Profiles(ServedRecording recording) {
     this.recording = recording;
   }
 
-  Response whole(boolean gc) {
-    return shared("whole", gc, dump -> Response.download("heap.pb.gz", Body.of(dump)));
+  Response whole(Extras asked) {
+    return shared("whole", asked, (dump, done) -> Response.download("heap.pb.gz", Body.of(dump)));
   }
 
-  Response scrape(SampleType defaultType, boolean gc) {
+  Response scrape(SampleType defaultType, Extras asked) {
     return shared(
-        defaultType, gc, dump -> withScrape(dump, scrape -> download(scrape, defaultType)));
+        defaultType,
+        asked,
+        (dump, done) -> withScrape(dump, scrape -> download(scrape, defaultType)));
   }
 
-  Response report(boolean gc) {
-    return shared("report", gc, dump -> Response.html(Page.of(dump, share)));
+  Response report(Extras asked) {
+    return shared(
+        "report", asked, (dump, done) -> Response.html(Page.of(dump, share, asked, done)));
+  }
+
+  /** A census is nothing without its pause, so one that comes too early is refused. */
+  Response census() {
+    return work.share(
+        "census",
+        () -> {
+          Duration delay = pauses.delay();
+          if (!delay.isZero()) {
+            throw Refusal.busy("No census was taken: " + Extras.TOO_OFTEN + ".", delay);
+          }
+          try (ScratchFile census = pauses.payFor(recording::census)) {
+            return Response.download("census.pb.gz", Body.of(census));
+          }
+        });
   }
 
   /** Returns what changes from now until the window has passed. */
-  Response difference(SampleType defaultType, boolean gc, Duration window) {
+  Response difference(SampleType defaultType, Extras asked, Duration window) {
     if (!windows.tryAcquire()) {
       throw Refusal.busy(MAX_OPEN_WINDOWS + " requests with seconds= are already waiting.");
     }
     try {
       Scrape.Baseline baseline =
-          work.run(() -> withDump(mayCollect(gc), dump -> withScrape(dump, Scrape::baseline)));
+          work.run(() -> withDump(granted(asked), dump -> withScrape(dump, Scrape::baseline)));
       SharedWork.sleep(window);
       Use<Scrape, Response> change = scrape -> download(scrape.subtract(baseline), defaultType);
-      return work.run(() -> render(gc, dump -> withScrape(dump, change)));
+      return work.run(() -> render(asked, (dump, done) -> withScrape(dump, change)));
     } finally {
       windows.release();
     }
   }
 
-  private Response shared(Object kind, boolean gc, Use<ScratchFile, Response> rendering) {
-    return work.share(List.of(kind, gc), () -> render(gc, rendering));
+  private Response shared(Object kind, Extras asked, Rendering rendering) {
+    return work.share(List.of(kind, asked), () -> render(asked, rendering));
   }
 
-  private Response render(boolean gc, Use<ScratchFile, Response> rendering) throws IOException {
-    boolean collect = mayCollect(gc);
-    Response response = withDump(collect, rendering);
-    if (collect == gc) {
+  private Response render(Extras asked, Rendering rendering) throws IOException {
+    Extras done = granted(asked);
+    Response response = withDump(done, dump -> rendering.of(dump, done));
+    if (done.equals(asked)) {
       return response;
     }
     Map<String, String> headers = new HashMap<>(response.headers());
-    headers.put("Heapsampler-Collection", "skipped: gc=1 was asked for too often");
+    headers.putAll(asked.skippedHeaders());
     return new Response(response.status(), response.contentType(), response.body(), headers);
   }
 
-  private boolean mayCollect(boolean wanted) {
-    return wanted && collections.delay().isZero();
+  private Extras granted(Extras asked) {
+    return pauses.delay().isZero() ? asked : Extras.NONE;
   }
 
-  private <T> T withDump(boolean collect, Use<ScratchFile, T> use) throws IOException {
-    long start = System.nanoTime();
-    try (ScratchFile dump = recording.dump(collect)) {
-      if (collect) {
-        long cost = (System.nanoTime() - start) * CLOCK_TIME_PER_COLLECTION_TIME;
-        collections.spend(Duration.ofNanos(Math.max(cost, LEAST_COLLECTION_COST.toNanos())));
-      }
+  private <T> T withDump(Extras extras, Use<ScratchFile, T> use) throws IOException {
+    SharedWork.Job<ScratchFile> dumping = () -> recording.dump(extras.options());
+    try (ScratchFile dump = extras.equals(Extras.NONE) ? dumping.run() : pauses.payFor(dumping)) {
       return use.of(dump);
     }
   }

@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.agent;
 
+import java.time.Duration;
 import java.util.Map;
 
 /** Ends a request with an HTTP error. The message is the body. */
@@ -22,6 +23,13 @@ final class Refusal extends RuntimeException {
   /** For a client that may succeed later. */
   static Refusal busy(String message) {
     return new Refusal(429, message, Map.of("Retry-After", "5"));
+  }
+
+  /** For a client that may succeed once this delay has passed. */
+  static Refusal busy(String message, Duration delay) {
+    long seconds = delay.toSeconds() + 1;
+    return new Refusal(
+        429, message + " Try again in " + seconds + " s.", Map.of("Retry-After", "" + seconds));
   }
 
   static Refusal noDisk(String cause) {

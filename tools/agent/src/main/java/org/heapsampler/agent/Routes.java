@@ -16,14 +16,15 @@ import org.heapsampler.api.SamplerStatus;
 final class Routes {
   private static final int MAX_SECONDS = 300;
   private static final List<String> NONE = List.of();
-  private static final List<String> GC = List.of("gc");
+  private static final List<String> EXTRAS = List.of("gc", "paths");
   private static final String INDEX =
       """
-      GET  /                    the report (gc=1)
+      GET  /                    the report (gc=1, paths=1)
       GET  /status              the status, as JSON
       GET  /debug/pprof/heap    the profile as Go serves it (gc=1, seconds=N)
       GET  /debug/pprof/allocs  the same, with alloc_space as its default type
-      GET  /heap.pb.gz          the whole profile, with all types and labels (gc=1)
+      GET  /heap.pb.gz          the whole profile, with all types and labels (gc=1, paths=1)
+      GET  /census.pb.gz        what is in the heap now, by what holds it
       POST /start               start recording, empty (rate=, depth=)
       POST /stop                stop taking samples\
       """;
@@ -38,13 +39,14 @@ final class Routes {
 
   Response answer(Request request) {
     return switch (request.path()) {
-      case "/" -> get(request, GC, () -> profiles.report(request.flag("gc")));
+      case "/" -> get(request, EXTRAS, () -> profiles.report(Extras.of(request)));
       case "/status" -> get(request, NONE, this::status);
       case "/debug/pprof/heap" -> get(request, () -> scrape(request, SampleType.INUSE_SPACE));
       case "/debug/pprof/allocs" -> get(request, () -> scrape(request, SampleType.ALLOC_SPACE));
       case "/debug/pprof", "/debug/pprof/" ->
           get(request, () -> Response.text(200, INDEX, Map.of()));
-      case "/heap.pb.gz" -> get(request, GC, () -> profiles.whole(request.flag("gc")));
+      case "/heap.pb.gz" -> get(request, EXTRAS, () -> profiles.whole(Extras.of(request)));
+      case "/census.pb.gz" -> get(request, NONE, profiles::census);
       case "/start" ->
           post(request, AgentOptions.RECORDING_KEYS, () -> recording.start(startOptions(request)));
       case "/stop" -> post(request, NONE, recording::stop);
@@ -84,13 +86,13 @@ final class Routes {
     }
     String seconds = request.parameters().get("seconds");
     if (seconds == null) {
-      return profiles.scrape(defaultType, request.flag("gc"));
+      return profiles.scrape(defaultType, Extras.withoutPaths(request));
     }
     if (!seconds.matches("0*[1-9]\\d{0,2}") || Integer.parseInt(seconds) > MAX_SECONDS) {
       throw new Refusal(400, "seconds must be a whole number from 1 to " + MAX_SECONDS + ".");
     }
     Duration window = Duration.ofSeconds(Integer.parseInt(seconds));
-    return profiles.difference(defaultType, request.flag("gc"), window);
+    return profiles.difference(defaultType, Extras.withoutPaths(request), window);
   }
 
   private RecordingOptions startOptions(Request request) {

@@ -5,6 +5,7 @@ package org.heapsampler.agent;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
+import org.heapsampler.api.CensusOptions;
 import org.heapsampler.api.DumpOptions;
 import org.heapsampler.api.HeapSampler;
 import org.heapsampler.api.RecordingOptions;
@@ -57,11 +58,16 @@ final class ServedRecording {
   }
 
   /** The VM writes the file itself, so none of the profile passes through the heap. */
-  ScratchFile dump(boolean collect) throws IOException {
+  ScratchFile dump(DumpOptions options) throws IOException {
     if (statusIn(sampler.status()).isEmpty()) {
       throw new Refusal(409, "Nothing has been recorded. POST /start starts a recording.");
     }
-    DumpOptions options = DumpOptions.defaults().gc(collect);
     return ScratchFile.writtenBy(file -> sampler.recording(name).dump(options, file));
+  }
+
+  /** Takes a census, whether or not anything has been recorded. */
+  ScratchFile census() throws IOException {
+    CensusOptions options = CensusOptions.defaults().pathsLimit(Pauses.LONGEST_SEARCH);
+    return ScratchFile.writtenBy(file -> sampler.dumpCensus(options, file));
   }
 }

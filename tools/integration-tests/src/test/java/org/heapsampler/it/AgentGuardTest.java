@@ -86,8 +86,10 @@ class AgentGuardTest {
     "/debug/pprof/heap?gc=maybe,                     400, gc must be",
     "/debug/pprof/heap?gc=1&gc=0,                    400, twice",
     "/debug/pprof/heap?debug=1,                      400, no text format",
-    "/?cg=1,                                         400, \"cg\". / takes gc.",
-    "/heap.pb.gz?gc=1&seconds=5,                     400, \"seconds\". /heap.pb.gz takes gc.",
+    "/?cg=1,                                         400, \"cg\". / takes gc and paths.",
+    "/heap.pb.gz?gc=1&seconds=5,                     400, \"seconds\". /heap.pb.gz takes gc and paths.",
+    "/heap.pb.gz?paths=all,                          400, paths must be",
+    "/census.pb.gz?pathslimit=1h,                    400, /census.pb.gz takes none.",
     "/status?gc=1,                                   400, \"gc\". /status takes none.",
     "/debug/pprof/profile,                           404, /debug/pprof/heap"
   })

@@ -38,6 +38,18 @@ class AgentHeapTest {
   }
 
   /** With these flags all the free heap is usable, so the agent gets its share and no more. */
+  static Service withExactHeap(int heapMib, String agentOptions) throws IOException {
+    return new Service(
+        agentOptions,
+        "-Xms" + heapMib + "m",
+        "-Xmx" + heapMib + "m",
+        "-XX:+UseSerialGC",
+        "-XX:SurvivorRatio=1000",
+        "-XX:MarkSweepDeadRatio=0",
+        "-XX:+ExitOnOutOfMemoryError",
+        "-XX:HeapSamplingMaxMemory=512m");
+  }
+
   @ParameterizedTest
   @CsvSource({
     " 64, stacks 0 25000",
@@ -47,22 +59,14 @@ class AgentHeapTest {
     "256, methods 15000 200" // The least heap at which a scrape has its full size.
   })
   void withASixteenthOfTheHeapFreeEveryRequestIsServed(int heapMib, String work) throws Exception {
-    try (Service service =
-        new Service(
-            "rate=256",
-            "-Xms" + heapMib + "m",
-            "-Xmx" + heapMib + "m",
-            "-XX:+UseSerialGC",
-            "-XX:SurvivorRatio=1000",
-            "-XX:MarkSweepDeadRatio=0",
-            "-XX:+ExitOnOutOfMemoryError",
-            "-XX:HeapSamplingMaxMemory=512m")) {
+    try (Service service = withExactHeap(heapMib, "rate=256")) {
       service.application.ask(work);
       service.post("/stop");
       service.application.ask("fill " + (heapMib << 20) / 16);
 
       List<Service.Answer> answers =
-          getAtOnce(service, List.of(HEAP + "?seconds=1", "/heap.pb.gz?gc=1", HEAP, "/"));
+          getAtOnce(
+              service, List.of(HEAP + "?seconds=1", "/heap.pb.gz?gc=1", HEAP, "/", "/?paths=1"));
       Profile whole = answers.get(1).profile();
       Profile scrape = answers.get(2).profile();
       assertThat(answers.get(0).profile().total(ALLOC_SPACE)).isZero();
@@ -73,6 +77,7 @@ class AgentHeapTest {
               new GZIPInputStream(new ByteArrayInputStream(answers.get(2).bytes())).readAllBytes())
           .hasSizeLessThan(2 << 20);
       assertThat(answers.get(3).body()).contains("largest stacks", "" + whole.total(ALLOC_SPACE));
+      assertThat(answers.get(4).status()).isEqualTo(200);
       service.application.finish(0);
     }
   }

@@ -70,10 +70,15 @@ final class Service implements AutoCloseable {
 
   /** Asks with {@code gc=1} until the agent grants it, which on a busy machine it rations. */
   Answer getCollected(String path) throws IOException, InterruptedException {
-    Answer answer = get(path + "?gc=1");
-    while (answer.head().contains("heapsampler-collection: skipped")) {
+    return getPaused(path + "?gc=1");
+  }
+
+  /** Asks for something that pauses the application, until the agent grants it. */
+  Answer getPaused(String target) throws IOException, InterruptedException {
+    Answer answer = get(target);
+    while (answer.status() == 429 || answer.head().contains(": skipped")) {
       Thread.sleep(500);
-      answer = get(path + "?gc=1");
+      answer = get(target);
     }
     return answer;
   }
