@@ -99,6 +99,14 @@
       <classifier>sources</classifier>
       <scope>runtime</scope>
     </dependency>
+    <!-- The census section's peer. It stays off the common class path, where Spring would notice
+         its Kotlin library and work differently. -->
+    <dependency>
+      <groupId>com.squareup.leakcanary</groupId>
+      <artifactId>shark</artifactId>
+      <version>2.14</version>
+      <scope>provided</scope>
+    </dependency>
     <!-- The integrations section. -->
     <dependency>
       <groupId>org.heapsampler</groupId>
@@ -152,6 +160,19 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
+            </configuration>
+          </execution>
+          <execution>
+            <id>shark</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>provided</includeScope>
+              <outputDirectory>${project.build.directory}/shark</outputDirectory>
               <stripVersion>true</stripVersion>
               <overWriteReleases>true</overWriteReleases>
             </configuration>

@@ -4,8 +4,8 @@
 #
 # Usage: run.sh [--build-only | --no-build] [--effort=FACTOR] [NAME...]
 # Builds the harness if it has changed, and measures build/jdk, or the JDK 25 in BENCH_JDK.
-# A NAME is a section, a workload or a profiler; see docs/performance.md. The report goes to
-# standard output, and that of a whole run also to build/bench.md.
+# A NAME is a section or a part of one, a workload or a profiler; see docs/performance.md. The
+# report goes to standard output, and that of a whole run also to build/bench.md.
 
 source "$(dirname "$0")/../make/common.sh"
 
@@ -59,7 +59,7 @@ fi
 make_scratch
 build_agents
 # A private copy, so that a build during the run does not disturb it.
-cp -r "$target/classes" "$target/lib" "$SCRATCH"
+cp -r "$target/classes" "$target/lib" "$target/shark" "$SCRATCH"
 mkdir "$SCRATCH/boot"
 mv "$SCRATCH/classes/jdk" "$SCRATCH/boot"
 

@@ -29,6 +29,7 @@ final class Main {
         new StartStopSection(),
         new DumpSection(),
         new PathsSection(),
+        new CensusSection(),
         new AccuracySection(),
         new ToolsSection(),
         new IntegrationsSection());

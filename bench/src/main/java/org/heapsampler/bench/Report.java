@@ -29,15 +29,32 @@ final class Report {
 
   /** A figure with an upper limit. It is met or missed only if its whole interval is. */
   void atMost(String measure, Estimate measured, double limit, String unit) {
-    String verdict = "unclear";
-    if (measured.value() + measured.margin() <= limit) {
-      verdict = "met";
-    } else if (measured.value() - measured.margin() > limit) {
-      verdict = "missed";
-    }
-    String bound = BigDecimal.valueOf(limit).stripTrailingZeros().toPlainString();
     targets.row(
-        measure, measured.format(unit), "at most " + Estimate.withUnit(bound, unit), verdict);
+        measure,
+        measured.format(unit),
+        "at most " + bound(limit, unit),
+        verdict(limit - measured.value(), measured.margin()));
+  }
+
+  /** As {@link #atMost}, for a figure with a lower limit. */
+  void atLeast(String measure, Estimate measured, double limit, String unit) {
+    targets.row(
+        measure,
+        measured.format(unit),
+        "at least " + bound(limit, unit),
+        verdict(measured.value() - limit, measured.margin()));
+  }
+
+  /** The room is how far the figure is on the good side of its limit. */
+  private static String verdict(double room, double margin) {
+    if (room >= margin) {
+      return "met";
+    }
+    return room < -margin ? "missed" : "unclear";
+  }
+
+  private static String bound(double limit, String unit) {
+    return Estimate.withUnit(BigDecimal.valueOf(limit).stripTrailingZeros().toPlainString(), unit);
   }
 
   /** A target that is not a limit on a number. */

@@ -5,6 +5,7 @@ package org.heapsampler.bench;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -18,7 +19,11 @@ import org.heapsampler.bench.workloads.Workload;
  * @param effort scales every section's time and repetitions
  */
 record Selection(
-    List<Section> sections, List<Workload> workloads, List<Profiler> profilers, double effort) {
+    List<Section> sections,
+    List<String> parts,
+    List<Workload> workloads,
+    List<Profiler> profilers,
+    double effort) {
   private static final String EFFORT = "--effort=";
 
   /** Throws IllegalArgumentException, with the usage as its message, for a word it cannot place. */
@@ -29,6 +34,10 @@ record Selection(
     for (String option : take(words, List.copyOf(words), w -> w.startsWith(EFFORT) ? w : "")) {
       effort = parseEffort(option.substring(EFFORT.length()));
     }
+    List<String> parts = take(words, partsOf(all), Function.identity());
+    all.stream()
+        .filter(section -> !Collections.disjoint(section.parts(), parts))
+        .forEach(section -> words.add(section.name()));
     List<Section> sections = take(words, all, Section::name);
     List<Workload> workloads = take(words, Workload.compared(), Workload::word);
     List<Profiler> profilers = take(words, List.of(Profiler.values()), Profiler::word);
@@ -41,9 +50,14 @@ record Selection(
     }
     return new Selection(
         sections,
+        parts.isEmpty() ? partsOf(all) : parts,
         workloads.isEmpty() ? Workload.compared() : workloads,
         profilers.isEmpty() ? List.of(Profiler.values()) : profilers,
         effort);
+  }
+
+  private static List<String> partsOf(List<Section> sections) {
+    return sections.stream().flatMap(section -> section.parts().stream()).toList();
   }
 
   private static double parseEffort(String text) {
@@ -63,6 +77,7 @@ record Selection(
   private static String usage(List<Section> sections) {
     return "Usage: bench/run.sh [--build-only | --no-build] [--effort=FACTOR] [NAME...]"
         + line("sections", sections.stream().map(Section::name))
+        + line("parts", partsOf(sections).stream())
         + line("workloads", Workload.compared().stream().map(Workload::word))
         + line("profilers", Arrays.stream(Profiler.values()).map(Profiler::word));
   }

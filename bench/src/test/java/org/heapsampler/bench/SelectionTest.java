@@ -32,6 +32,16 @@ class SelectionTest {
   }
 
   @Test
+  void aPartSelectsItsSectionAndLeavesOutTheOtherParts() {
+    List<Section> all = List.of(new DumpSection(), new CensusSection());
+    Selection selection = Selection.parse(all, List.of("census-shapes"));
+    assertThat(selection.sections()).map(Section::name).containsExactly("census");
+    assertThat(selection.parts()).containsExactly("census-shapes");
+    assertThat(Selection.parse(all, List.of("census")).parts())
+        .isEqualTo(new CensusSection().parts());
+  }
+
+  @Test
   void wrongWordsAreRefusedByName() {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> parse("dump", "javacc"))

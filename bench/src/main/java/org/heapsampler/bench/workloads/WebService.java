@@ -38,6 +38,10 @@ final class WebService implements Program {
                 units * REQUESTS_PER_UNIT / CLIENTS));
   }
 
+  void stock(int books) {
+    library.stock(books);
+  }
+
   private void visit(SplittableRandom random, int requests) throws IOException {
     byte[] buffer = new byte[16 * 1024];
     try (Socket socket = new Socket(InetAddress.ofLiteral("127.0.0.1"), library.port())) {

@@ -10,6 +10,7 @@ import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.web.embedded.tomcat.TomcatProtocolHandlerCustomizer;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.jdbc.core.JdbcTemplate;
 
 /** The running service: Tomcat, Spring MVC, Jackson, Hibernate and H2. */
 public final class Library implements AutoCloseable {
@@ -37,6 +38,20 @@ public final class Library implements AutoCloseable {
     context
         .getBean(Books.class)
         .saveAll(IntStream.range(0, BOOKS).mapToObj(id -> new Book(id, id % SHELVES)).toList());
+  }
+
+  /** Adds books to the database, on new shelves that are as full as the first ones. */
+  public void stock(int books) {
+    JdbcTemplate database = context.getBean(JdbcTemplate.class);
+    for (int first = BOOKS; first < BOOKS + books; first += BOOKS) {
+      database.update(
+          "insert into book(id, title, shelf, loans)"
+              + " select x, 'Volume ' || x, ? + mod(x, ?), 0 from system_range(?, ?)",
+          first / BOOKS * SHELVES,
+          SHELVES,
+          first,
+          first + BOOKS - 1);
+    }
   }
 
   public int port() {
