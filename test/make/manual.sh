@@ -80,6 +80,8 @@ shows_the_leak() {
 }
 
 test_commands_page_works_as_typed() {
+  type_in commands.md event=census
+  [[ -z $(find . -name '*.pb.gz') ]]
   type_in commands.md 'StartHeapSampling App'
   shows_the_leak heap-*.pb.gz
   type_in commands.md interval=60s
@@ -95,6 +97,8 @@ test_commands_page_works_as_typed() {
   shows_the_leak now.pb.gz
   type_in commands.md 'my profiles'
   shows_the_leak 'my profiles/a.pb.gz'
+  type_in commands.md HeapSampler.census
+  go tool pprof -top -cum census-*.pb.gz | grep -F acme.Cache.entries
   type_in commands.md HeapSampler.status
   grep -x 'state: running' output
   type_in commands.md HeapSampler.close
@@ -112,6 +116,7 @@ test_pages_list_the_options_and_comments_that_the_jvm_has() {
   start_app -XX:StartHeapSampling=onlythread=3,paths,file=heap.pb.gz -Xmx64m
   diff <(keys_in commands.md '## Options of the flag and of `start`') <(options_of HeapSampler.start)
   diff <(keys_in commands.md '## Options of `dump`') <(options_of HeapSampler.dump | grep -vx name)
+  diff <(keys_in commands.md '### Options of `census`') <(options_of HeapSampler.census)
 
   # The profile of an OutOfMemoryError has every comment.
   echo >&"${APP[1]}"

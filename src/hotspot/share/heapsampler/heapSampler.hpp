@@ -12,6 +12,7 @@
 
 class BoolObjectClosure;
 class CodeBlob;
+class Handle;
 class JavaThread;
 class JvmtiEnv;
 class OopClosure;
@@ -113,6 +114,9 @@ public:
 
   static void register_commands(uint32_t export_flags);
   static bool is_command(const char* command_line);
+  // The thread that answers jcmd starts with the first command. Its object is made at once, so that it can start on a full heap.
+  static void reserve_attach_listener();
+  static Handle attach_listener_object(const char* name, JavaThread* current);
   static jvmtiExtensionFunctionInfo* jvmti_extension();
   static void close_recording_of(JvmtiEnv* env);
 

@@ -5,6 +5,7 @@
 #include "gc/shared/workerThread.hpp"
 #include "heapsampler/paths/heapSamplerCrew.hpp"
 #include "memory/universe.hpp"
+#include "runtime/orderAccess.hpp"
 #include "runtime/safepoint.hpp"
 #include "utilities/spinYield.hpp"
 
@@ -30,11 +31,12 @@ public:
       _lead.run(0, worker);
       Atomic::release_store(&_crew._is_gathered, false);
     }
-    while (Atomic::load_acquire(&_crew._is_gathered)) {
+    for (uint step = 0; Atomic::load_acquire(&_crew._is_gathered); _crew.run_tasks(worker)) {
       SpinYield patience(spins, SpinYield::default_yield_limit, nap_nanos);
-      while (!_crew.run_one_task(worker) && Atomic::load(&_crew._is_gathered)) {
+      while (Atomic::load(&_crew._step) == step && Atomic::load(&_crew._is_gathered)) {
         patience.wait();
       }
+      step = Atomic::load_acquire(&_crew._step);
     }
   }
 };
@@ -44,7 +46,9 @@ Crew::Crew() :
   _size(_threads == nullptr ? 1 : clamp(_threads->max_workers(), 1u, uint{max_size})),
   _leader(0),
   _job(nullptr),
-  _unclaimed(0),
+  _task_count(0),
+  _step(0),
+  _is_unclaimed(),
   _unfinished(0),
   _is_gathered(false) {}
 
@@ -59,20 +63,30 @@ void Crew::gather(Job& lead) {
   _threads->run_task(&gathering, _size);
 }
 
+// Each worker begins with its own share of the tasks, whose data is in its cache from the step before. It then helps
+// the others, from the far ends of their shares.
+//
 // The job is read only once a task has been claimed, after which it cannot change until that task is finished.
 // Both atomic operations are full fences, which hand the step's data to the worker and its results back.
-bool Crew::run_one_task(uint worker) {
-  for (uint left; (left = Atomic::load(&_unclaimed)) > 0;) {
-    if (Atomic::cmpxchg(&_unclaimed, left, left - 1) == left) {
-      _job->run(left - 1, worker);
-      Atomic::dec(&_unfinished);
-      return true;
+void Crew::run_tasks(uint worker) {
+  const uint count = Atomic::load(&_task_count);
+  const uint first = count * worker / _size;
+  const uint own = count * (worker + 1) / _size - first;
+  uint finished = 0;
+  for (uint i = 0; i < count; i++) {
+    const uint task = i < own ? first + i : (first + own + count - 1 - i) % count;
+    if (Atomic::load(&_is_unclaimed[task]) && Atomic::cmpxchg(&_is_unclaimed[task], true, false)) {
+      _job->run(task, worker);
+      finished++;
     }
   }
-  return false;
+  if (finished > 0) {
+    Atomic::sub(&_unfinished, finished);
+  }
 }
 
 void Crew::share(uint tasks, Job& job) {
+  assert(tasks <= max_tasks, "too many");
   if (tasks == 1 || !_is_gathered) {
     for (uint task = 0; task < tasks; task++) {
       job.run(task, _leader);
@@ -81,8 +95,13 @@ void Crew::share(uint tasks, Job& job) {
   }
   _job = &job;
   Atomic::store(&_unfinished, tasks);
-  Atomic::release_store(&_unclaimed, tasks);
-  while (run_one_task(_leader)) {}
+  Atomic::store(&_task_count, tasks);
+  OrderAccess::release();
+  for (uint task = 0; task < tasks; task++) {
+    Atomic::store(&_is_unclaimed[task], true);
+  }
+  Atomic::release_store(&_step, _step + 1);
+  run_tasks(_leader);
   for (SpinYield patience(spins); Atomic::load_acquire(&_unfinished) > 0;) {
     patience.wait();
   }

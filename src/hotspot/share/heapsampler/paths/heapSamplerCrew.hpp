@@ -17,6 +17,11 @@ namespace heapsampler {
 // One thread leads, and the others spin until it has tasks for them. A step ends when its tasks are done,
 // not when all workers have come by. So a worker that the system does not run holds nothing up, unless it has a task.
 class Crew : public StackObj {
+public:
+  static const uint max_size = 32;
+  static const uint max_tasks = 64;
+
+private:
   class Gathering;
 
   struct Job {
@@ -34,17 +39,17 @@ class Crew : public StackObj {
   const uint _size;
   uint _leader;
   Job* _job;
-  volatile uint _unclaimed;
+  volatile uint _task_count;
+  volatile uint _step;
+  volatile bool _is_unclaimed[max_tasks];
   volatile uint _unfinished;
   volatile bool _is_gathered;
 
-  bool run_one_task(uint worker);
+  void run_tasks(uint worker);
   void gather(Job& lead);
   void share(uint tasks, Job& job);
 
 public:
-  static const uint max_size = 32;
-
   Crew();
 
   // Workers are numbered from 0 to below this.

@@ -61,20 +61,44 @@ void Ledger::flush(Arrival& arrival) {
   }
 }
 
-bool Ledger::look_up(Arrival& arrival, uint32_t move, const Klass* klass, Access access) {
+// False if objects of the class may hold more than a few fields do.
+static bool list_fields(const Klass* klass, Ledger::Arrival& arrival) {
+  if (klass->is_array_klass() || klass->is_mirror_instance_klass() || klass->is_class_loader_instance_klass()) {
+    return klass->is_typeArray_klass();
+  }
+  const OopMapBlock* const maps = InstanceKlass::cast(klass)->start_of_nonstatic_oop_maps();
+  for (const OopMapBlock* map = maps; map < maps + InstanceKlass::cast(klass)->nonstatic_oop_map_count(); map++) {
+    if (arrival.field_count + map->count() > Ledger::Arrival::most_fields) {
+      return false;
+    }
+    for (uint i = 0; i < map->count(); i++) {
+      arrival.fields[arrival.field_count++] = {map->offset() + (int)i * heapOopSize, PathTree::no_move};
+    }
+  }
+  return true;
+}
+
+Ledger::Arrival* Ledger::look_up(Arrival& arrival, uint32_t move, const Klass* klass, Access access) {
   const PathTree::Place place = _tree->place_for(move, klass, access);
   if (place.tally == Index::none) {
-    return false;
+    return nullptr;
   }
   flush(arrival);
-  arrival = {klass, move, place, is_ordinary(klass), holds_class(klass), 0, 0};
-  return true;
+  arrival.klass = klass;
+  arrival.move = move;
+  arrival.place = place;
+  arrival.is_ordinary = is_ordinary(klass);
+  arrival.holds_class = holds_class(klass);
+  arrival.field_count = 0;
+  arrival.is_plain = arrival.is_ordinary && !arrival.holds_class && list_fields(klass, arrival);
+  return &arrival;
 }
 
 uint32_t Ledger::look_up(uint32_t from, const Klass* klass, int offset, Access access) {
   const uint32_t link = _tree->is_cut(from) ? Links::cut_link :
                         access == Access::add ? _links.add(klass, offset) : _links.find(klass, offset);
-  return link == Index::none ? link : _tree->move_for(from, link, access);
+  const uint32_t move = link == Index::none ? link : _tree->move_for(from, link, access);
+  return move == Index::none ? PathTree::no_move : move;
 }
 
 void Ledger::note_thread_local(oop key, const Klass* holder, const Symbol* field) {

@@ -25,13 +25,23 @@ public:
 
   // Objects of one class at the end of one move.
   struct Arrival {
+    static const int most_fields = 8;
+
+    struct Field {
+      int offset;
+      uint32_t move; // PathTree::no_move until it is known
+    };
+
     const Klass* klass;
     uint32_t move;
     PathTree::Place place;
     bool is_ordinary; // needs nothing but count()
     bool holds_class; // the class may have no other holder
+    bool is_plain;    // ordinary, and holds nothing but what is in `fields`
+    uint8_t field_count;
     uint64_t objects;
     uint64_t words;
+    Field fields[most_fields];
 
     void count(size_t object_words) {
       objects++;
@@ -76,9 +86,12 @@ private:
   Blocks<ThreadLocalKey> _thread_local_keys;
   Index _thread_local_index;
 
-  static size_t slot_of(const Klass* klass, uint64_t rest) { return (p2i(klass) + rest * 0x10001) * Hash::golden_ratio >> (64 - recent_bits); }
+  static size_t slot_of(const Klass* klass, uint64_t rest) { return (p2i(klass) ^ rest << 32) * Hash::golden_ratio >> (64 - recent_bits); }
+  Step& step_for(uint worker, uint32_t from, const Klass* klass, int offset) const {
+    return _recent[worker].steps[slot_of(klass, from ^ (uint32_t)offset << 20)];
+  }
   void flush(Arrival& arrival);
-  bool look_up(Arrival& arrival, uint32_t move, const Klass* klass, Access access);
+  Arrival* look_up(Arrival& arrival, uint32_t move, const Klass* klass, Access access);
   uint32_t look_up(uint32_t from, const Klass* klass, int offset, Access access);
   uint32_t name_thread_local(oop entry, uint32_t node);
 
@@ -89,20 +102,33 @@ public:
 
   Links& links() { return _links; }
   Subjects* subjects() const { return _subjects; }
+  bool is_subject(size_t word) const { return _subjects != nullptr && _subjects->has(word); }
   bool holds_class(const Klass* klass) const;
 
-  // With Access::find, these give null and Index::none if it is for the leader.
-  Arrival* arrival(uint worker, uint32_t move, const Klass* klass, Access access) {
+  // Null unless the worker has had the answer lately.
+  Arrival* recent_arrival(uint worker, uint32_t move, const Klass* klass) const {
     Arrival& arrival = _recent[worker].arrivals[slot_of(klass, move)];
-    return (arrival.klass == klass && arrival.move == move) || look_up(arrival, move, klass, access) ? &arrival : nullptr;
+    return arrival.klass == klass && arrival.move == move ? &arrival : nullptr;
+  }
+
+  // With Access::find, these give null and PathTree::no_move if it is for the leader.
+  Arrival* arrival(uint worker, uint32_t move, const Klass* klass, Access access) {
+    Arrival* const recent = recent_arrival(worker, move, klass);
+    return recent != nullptr ? recent : look_up(_recent[worker].arrivals[slot_of(klass, move)], move, klass, access);
   }
 
   uint32_t move(uint worker, uint32_t from, const Klass* klass, int offset, Access access) {
-    Step& step = _recent[worker].steps[slot_of(klass, (uint64_t)from << 20 ^ (uint32_t)offset)];
-    if (step.klass != klass || step.offset != offset || step.from != from || step.move == Index::none) {
-      step = {klass, offset, from, look_up(from, klass, offset, access)};
+    uint32_t move = recent_move(worker, from, klass, offset);
+    if (move == PathTree::no_move && (move = look_up(from, klass, offset, access)) != PathTree::no_move) {
+      step_for(worker, from, klass, offset) = {klass, offset, from, move};
     }
-    return step.move;
+    return move;
+  }
+
+  // The same if the worker has had the answer lately.
+  uint32_t recent_move(uint worker, uint32_t from, const Klass* klass, int offset) const {
+    const Step& step = step_for(worker, from, klass, offset);
+    return step.klass == klass && step.offset == offset && step.from == from ? step.move : uint32_t{PathTree::no_move};
   }
 
   // The rest is for the leader, while the workers wait. It then uses the recent answers of worker 0.

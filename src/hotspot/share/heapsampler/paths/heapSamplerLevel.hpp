@@ -57,6 +57,15 @@ public:
   size_t length() const { return _end - _first; }
   Waiting& operator[](size_t index) const { return _blocks[(uint32_t)((_first + index) / block_length)][(_first + index) % block_length]; }
 
+  // Calls f(first, count, done) for each run of adjacent places among `count` from `index` on. `done` counts those before it.
+  template <typename F>
+  void for_each_run(size_t index, size_t count, F f) const {
+    for (size_t done = 0, run; done < count; done += run) {
+      run = MIN2(count - done, block_length - (_first + index + done) % block_length);
+      f(&(*this)[index + done], run, done);
+    }
+  }
+
   // Adds so many uninitialized places. False if there is no memory.
   bool extend(size_t count) {
     if (_end + count > _blocks.length() * block_length && !add_blocks(_end + count)) {

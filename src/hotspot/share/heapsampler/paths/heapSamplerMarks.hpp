@@ -34,8 +34,17 @@ public:
   explicit Marks(Memory& memory);
   ~Marks();
 
-  size_t word_of(oop object) const { return (cast_from_oop<uintptr_t>(object) - _heap.start) / HeapWordSize; }
-  void* address_of(size_t word) const { return (void*)(_heap.start + word * HeapWordSize); }
+  // Converts between objects and their words. A loop keeps its own copy in a register.
+  struct Words {
+    uintptr_t start;
+
+    size_t word_of(oop object) const { return (cast_from_oop<uintptr_t>(object) - start) / HeapWordSize; }
+    void* address_of(size_t word) const { return (void*)(start + word * HeapWordSize); }
+  };
+
+  Words words() const { return {_heap.start}; }
+  size_t word_of(oop object) const { return words().word_of(object); }
+  void* address_of(size_t word) const { return words().address_of(word); }
 
   // The bits of a stripe fill two cache lines, which processors often fetch together.
   static size_t stripe_of(size_t word) { return word / (2 * 64 * BitsPerByte); }

@@ -26,7 +26,7 @@ uint32_t PathTree::move_for(uint32_t from, uint32_t link, Access access) {
   if (id != none || access == Access::find) {
     return id;
   }
-  if (_moves.length() == 1 << move_bits || (id = _move_index.add(hash, _moves, Move{from, link, none, not_a_run})) == none) {
+  if (_moves.length() == no_move || (id = _move_index.add(hash, _moves, Move{from, link, none, not_a_run})) == none) {
     _memory.set_ran_short();
     return 0;
   }

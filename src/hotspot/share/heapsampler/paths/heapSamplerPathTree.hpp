@@ -41,6 +41,7 @@ class PathTree : public CHeapObj<mtServiceability> {
 
 public:
   static const int move_bits = 23;
+  static const uint32_t no_move = (1 << move_bits) - 1;
   static const uint max_length = 48;
 
   enum class Access { find, add };

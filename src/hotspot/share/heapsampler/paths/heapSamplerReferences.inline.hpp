@@ -34,26 +34,27 @@ inline SlotClosure<F> slot_closure(F f) {
 
 // Reads the strong references of objects at a safepoint, in ways that keep nothing alive.
 class References : AllStatic {
+  template <typename Slot>
+  struct RawLoader {
+    static const int slot_bytes = sizeof(Slot);
+    oop operator()(oop object, ptrdiff_t offset) const { return RawAccess<>::oop_load((Slot*)(cast_from_oop<char*>(object) + offset)); }
+  };
+
+  struct BarrierLoader {
+    const int slot_bytes = heapOopSize;
+    oop operator()(oop object, ptrdiff_t offset) const { return HeapAccess<AS_NO_KEEPALIVE>::oop_load_at(object, offset); }
+  };
+
   template <typename F>
   static ALWAYSINLINE void in_fields(oop object, ptrdiff_t first, size_t count, F f) {
-    auto each = [&](auto* place, auto load) {
-      for (auto* const end = place + count; place < end; place++) {
-        const oop target = load(place);
+    with_loader([&](auto load) {
+      for (ptrdiff_t offset = first, end = first + count * load.slot_bytes; offset < end; offset += load.slot_bytes) {
+        const oop target = load(object, offset);
         if (target != nullptr) {
-          f(target, (char*)place - cast_from_oop<char*>(object));
+          f(target, offset);
         }
       }
-    };
-    char* const start = cast_from_oop<char*>(object) + first;
-    // Only a collector that moves objects while the program runs has a load barrier.
-    auto with_barrier = [&](auto* place) { return (oop)HeapAccess<AS_NO_KEEPALIVE>::oop_load_at(object, (char*)place - cast_from_oop<char*>(object)); };
-    auto raw = [](auto* place) { return (oop)RawAccess<>::oop_load(place); };
-    const bool has_barrier = UseZGC || UseShenandoahGC;
-    if (UseCompressedOops) {
-      has_barrier ? each((narrowOop*)start, with_barrier) : each((narrowOop*)start, raw);
-    } else {
-      has_barrier ? each((oop*)start, with_barrier) : each((oop*)start, raw);
-    }
+    });
   }
 
   template <typename F>
@@ -85,6 +86,19 @@ class References : AllStatic {
   }
 
 public:
+  // Calls f(load), where load(object, offset) reads a reference. This lets a loop ask only once how that is done.
+  template <typename F>
+  static ALWAYSINLINE void with_loader(F f) {
+    // Only a collector that moves objects while the program runs has a load barrier.
+    if (UseZGC || UseShenandoahGC) {
+      f(BarrierLoader());
+    } else if (UseCompressedOops) {
+      f(RawLoader<narrowOop>());
+    } else {
+      f(RawLoader<oop>());
+    }
+  }
+
   // For the VM's handles, which are never compressed.
   static oop peek_handle(oop* handle) { return NativeAccess<AS_NO_KEEPALIVE>::oop_load(handle); }
   static oop peek_handle(narrowOop*) { return nullptr; }
@@ -93,11 +107,7 @@ public:
     return klass->is_objArray_klass() && objArrayOop(object)->length() > Level::widest_narrow_array;
   }
 
-  // Calls f(target) for those of the elements that are not null.
-  template <typename F>
-  static void in_array(oop array, int first, int count, F f) {
-    in_fields(array, objArrayOopDesc::base_offset_in_bytes() + (ptrdiff_t)first * heapOopSize, count, [&](oop target, ptrdiff_t) { f(target); });
-  }
+  static ptrdiff_t offset_of_element(int index) { return objArrayOopDesc::base_offset_in_bytes() + (ptrdiff_t)index * heapOopSize; }
 
   // Calls f(target, offset), with the offset as Links takes it. It leaves out the object's class, the elements of a
   // wide array, a Reference's referent and the frames of a stack chunk.
@@ -105,7 +115,7 @@ public:
   static ALWAYSINLINE void in_object(oop object, Klass* klass, F f) {
     if (klass->kind() == Klass::ObjArrayKlassKind) {
       if (!is_wide_array(object, klass)) {
-        in_array(object, 0, objArrayOop(object)->length(), [&](oop target) { f(target, Links::array_element); });
+        in_fields(object, offset_of_element(0), objArrayOop(object)->length(), [&](oop target, ptrdiff_t) { f(target, Links::array_element); });
       }
     } else if (klass->kind() != Klass::TypeArrayKlassKind) {
       const OopMapBlock* map = InstanceKlass::cast(klass)->start_of_nonstatic_oop_maps();

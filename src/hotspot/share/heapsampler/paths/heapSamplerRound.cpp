@@ -3,13 +3,12 @@
 
 #include "heapsampler/paths/heapSamplerReferences.inline.hpp"
 #include "heapsampler/paths/heapSamplerRound.hpp"
+#include "utilities/align.hpp"
+#include "utilities/count_trailing_zeros.hpp"
 
 namespace heapsampler {
 
 using Access = Ledger::Access;
-
-// About so many loads from memory can be under way at once.
-static const uint lookahead = 16;
 
 Round::Round(Memory& memory, Marks& marks, Ledger& ledger, Crew& crew) :
   _memory(memory),
@@ -20,107 +19,142 @@ Round::Round(Memory& memory, Marks& marks, Ledger& ledger, Crew& crew) :
   _slice_count(0),
   _part_count(1) {
   for (uint i = 0; _slices != nullptr && i < max_slices; i++) {
-    _slices[i].edges = nullptr;
-    _slices[i].edge_capacity = 0;
+    _slices[i].targets = nullptr;
+    _slices[i].capacity = 0;
   }
 }
 
 Round::~Round() {
   for (uint i = 0; _slices != nullptr && i < max_slices; i++) {
-    free_edges(_slices[i]);
+    free_references(_slices[i]);
   }
   _memory.free(_slices, max_slices * sizeof(Slice));
 }
 
-void Round::free_edges(Slice& slice) {
-  _memory.free(slice.edges, slice.edge_capacity * (sizeof(Edge) + sizeof(size_t)));
+size_t Round::bytes_for(size_t capacity) {
+  return capacity * (sizeof(Waiting) + sizeof(Origin)) + capacity / BitsPerByte * (most_part_bits + Crew::max_size);
 }
 
-NOINLINE bool Round::grow(Slice& slice) {
-  const size_t capacity = MAX2<size_t>(slice.edge_capacity / 2 * 3, 2 * slice_length);
-  Edge* const edges = (Edge*)_memory.allocate(capacity * (sizeof(Edge) + sizeof(size_t)));
-  if (edges == nullptr) {
+void Round::free_references(Slice& slice) {
+  _memory.free(slice.targets, bytes_for(slice.capacity));
+}
+
+NOINLINE bool Round::grow(Slice& slice, size_t more) {
+  const size_t capacity = align_up(MAX3<size_t>(slice.capacity / 2 * 3, 2 * slice_length, slice.count + more), group_size);
+  Waiting* const targets = (Waiting*)_memory.allocate(bytes_for(capacity));
+  if (targets == nullptr) {
     return false;
   }
-  if (slice.edges != nullptr) {
-    memcpy(edges, slice.edges, slice.edge_count * sizeof(Edge));
+  Origin* const origins = (Origin*)(targets + capacity);
+  if (slice.targets != nullptr) {
+    memcpy(targets, slice.targets, slice.count * sizeof(Waiting));
+    memcpy(origins, slice.origins, slice.count * sizeof(Origin));
   }
-  free_edges(slice);
-  slice.edges = edges;
-  slice.words = (size_t*)(edges + capacity);
-  slice.edge_capacity = capacity;
+  free_references(slice);
+  slice.targets = targets;
+  slice.origins = origins;
+  slice.bits = (uint64_t*)(origins + capacity);
+  slice.capacity = capacity;
   return true;
 }
 
-ALWAYSINLINE void Round::add_edge(Slice& slice, oop target, uint32_t visit, int offset) {
-  if (slice.edge_count < slice.edge_capacity || grow(slice)) {
-    slice.edges[slice.edge_count++] = {_marks.word_of(target), visit, offset};
-  }
-}
-
-void Round::sort_by_part(Slice& slice) {
-  const Edge* const end = slice.edges + slice.edge_count;
-  size_t places[Crew::max_size];
-  memset(places, 0, _part_count * sizeof(size_t));
-  for (const Edge* edge = slice.edges; edge < end; edge++) {
-    places[part_of(edge->word)]++;
-  }
-  slice.part_starts[0] = 0;
-  for (uint part = 0; part < _part_count; part++) {
-    slice.part_starts[part + 1] = slice.part_starts[part] + places[part];
-    places[part] = slice.part_starts[part];
-  }
-  for (const Edge* edge = slice.edges; edge < end; edge++) {
-    slice.words[places[part_of(edge->word)]++] = edge->word;
+// Sorting the references by part would take three times as long.
+void Round::note_parts(Slice& slice) {
+  for (uint bit = 0; 1u << bit < _part_count; bit++) {
+    for (size_t group = 0; group < slice.groups(); group++) {
+      const Waiting* const first = slice.targets + group * group_size;
+      uint64_t bits = 0;
+      for (const Waiting* target = MIN2<const Waiting*>(first + group_size, slice.targets + slice.count); target-- > first;) {
+        bits = bits * 2 + (Marks::stripe_of(target->word()) >> bit & 1);
+      }
+      slice.part_bit(bit)[group] = bits;
+    }
   }
 }
 
 template <typename F>
 void Round::read_slices(F read) {
-  _part_count = MIN2(_crew.size(), _slice_count);
+  _part_count = round_up_power_of_2(MIN2(_crew.size(), _slice_count));
   _crew.for_each(_slice_count, [&](uint index, uint worker) {
     Slice& slice = _slices[index];
-    slice.edge_count = 0;
     slice.left_count = 0;
+    slice.count = 0;
+    slice.without_move = 0;
+    slice.last_held_class = nullptr;
     read(slice, index, worker);
-    sort_by_part(slice);
+    note_parts(slice);
   });
 }
 
-void Round::read_objects(Slice& slice, uint worker) {
+// For an object of any kind.
+NOINLINE void Round::read_object(Slice& slice, uint visit, uint worker) {
+  const Waiting waiting = slice.objects[visit];
+  const oop object = object_of(waiting);
+  Klass* const klass = object->klass();
+  Ledger::Arrival* const arrival = _ledger.arrival(worker, waiting.move(), klass, Access::find);
+  uint32_t node = Index::none;
+  if (arrival != nullptr && arrival->is_ordinary && !References::is_wide_array(object, klass) && !_ledger.is_subject(waiting.word())) {
+    arrival->count(object->size_given_klass(klass));
+    node = arrival->place.node;
+  } else {
+    slice.left_to_leader[slice.left_count++] = (uint16_t)visit;
+  }
+  slice.visits[visit] = {klass, node};
+  auto add = [&](oop target, int offset) {
+    if (make_room(slice, 1)) {
+      const uint32_t move = Links::is_static_offset(offset) ? PathTree::no_move : _ledger.recent_move(worker, node, klass, offset);
+      slice.without_move += move == PathTree::no_move;
+      slice.origins[slice.count] = {visit, offset};
+      slice.targets[slice.count++] = {_marks.word_of(target), move};
+    }
+  };
+  if (klass != slice.last_held_class && (arrival != nullptr ? arrival->holds_class : _ledger.holds_class(klass))) {
+    slice.last_held_class = klass;
+    add(klass->java_mirror_no_keepalive(), Links::class_of);
+  }
+  References::in_object(object, klass, add);
+}
+
+// Most of a pause is spent here. It does for plain objects what read_object() would, in a third of the instructions.
+// A processor cannot foresee which fields are null, so each is written down, and a null is then written over.
+template <typename Loader>
+ATTRIBUTE_FLATTEN void Round::read_objects(Slice& slice, uint worker, Loader load) {
+  const Marks::Words words = _marks.words();
   auto prefetch = [&](uint index) {
     // Even a small object often lies in two cache lines.
-    const void* const address = _marks.address_of(slice.objects[index].word());
-    Prefetch::read(address, oopDesc::klass_offset_in_bytes());
+    const char* const address = (const char*)words.address_of(slice.objects[index].word());
+    Prefetch::read(address, 8);
     Prefetch::read(address, 31);
   };
   const uint length = slice.length;
-  for (uint i = 0; i < MIN2(lookahead, length); i++) {
+  for (uint i = 0; i < lookahead; i++) {
     prefetch(i);
   }
-  const Subjects* const subjects = _ledger.subjects();
-  const Klass* last_held_class = nullptr;
   for (uint i = 0; i < length; i++) {
-    if (i + lookahead < length) {
-      prefetch(i + lookahead);
-    }
+    prefetch(i + lookahead);
     const Waiting waiting = slice.objects[i];
-    const oop object = object_of(waiting);
+    const oop object = cast_to_oop(words.address_of(waiting.word()));
     Klass* const klass = object->klass();
-    Ledger::Arrival* const arrival = _ledger.arrival(worker, waiting.move(), klass, Access::find);
-    slice.visits[i].klass = klass;
-    if (arrival != nullptr && arrival->is_ordinary && !References::is_wide_array(object, klass) &&
-        (subjects == nullptr || !subjects->has(waiting.word()))) {
-      arrival->count(object->size_given_klass(klass));
-      slice.visits[i].node = arrival->place.node;
-    } else {
-      slice.left_to_leader[slice.left_count++] = (uint16_t)i;
+    Ledger::Arrival* const arrival = _ledger.recent_arrival(worker, waiting.move(), klass);
+    if (arrival == nullptr || !arrival->is_plain || _ledger.is_subject(waiting.word()) || !make_room(slice, arrival->field_count)) {
+      read_object(slice, i, worker);
+      continue;
     }
-    if ((arrival != nullptr ? arrival->holds_class : _ledger.holds_class(klass)) && klass != last_held_class) {
-      last_held_class = klass;
-      add_edge(slice, klass->java_mirror_no_keepalive(), i, Links::class_of);
+    arrival->count(object->size_given_klass(klass));
+    Waiting* const targets = slice.targets;
+    size_t count = slice.count;
+    for (Ledger::Arrival::Field *field = arrival->fields, *const end = field + arrival->field_count; field < end; field++) {
+      const oop target = load(object, field->offset);
+      if (field->move == PathTree::no_move && target != nullptr &&
+          (field->move = _ledger.recent_move(worker, arrival->place.node, klass, field->offset)) == PathTree::no_move) {
+        slice.visits[i] = {klass, arrival->place.node};
+        slice.origins[count] = {i, field->offset};
+        slice.without_move++;
+      }
+      targets[count] = {words.word_of(target), field->move};
+      count += target != nullptr;
     }
-    References::in_object(object, klass, [&, i](oop target, int offset) { add_edge(slice, target, i, offset); });
+    slice.count = count;
   }
 }
 
@@ -133,27 +167,42 @@ size_t Round::read_objects(Level& level) {
   read_slices([&](Slice& slice, uint index, uint worker) {
     const size_t first = index * even_length;
     slice.length = (uint)MIN2(even_length, count - first);
-    for (uint i = 0; i < slice.length; i++) {
-      slice.objects[i] = level.objects[first + i];
-    }
-    read_objects(slice, worker);
+    const size_t copied = MIN2<size_t>(slice.length + lookahead, level.objects.length() - first);
+    memset(slice.objects + slice.length, 0, lookahead * sizeof(Waiting));
+    level.objects.for_each_run(first, copied, [&](const Waiting* run, size_t length, size_t done) {
+      memcpy(slice.objects + done, run, length * sizeof(Waiting));
+    });
+    References::with_loader([&](auto load) { read_objects(slice, worker, load); });
   });
   level.objects.drop_first(count);
   return count;
 }
 
-void Round::read_elements(Slice& slice, const Level& level) {
+ATTRIBUTE_FLATTEN void Round::read_elements(Slice& slice, const Level& level) {
+  if (!make_room(slice, slice.length)) {
+    return;
+  }
+  const Marks::Words words = _marks.words();
+  Waiting* place = slice.targets;
   int first = slice.first_element;
   for (uint32_t index = slice.first_array, left = slice.length; left > 0; index++, first = 0) {
     const Level::WideArray& array = level.arrays[index];
     const void* const soon = _marks.address_of(level.arrays[MIN2(index + 4, level.arrays.length() - 1)].elements.word());
     Prefetch::read(soon, 0);
     Prefetch::read(soon, 64);
+    const uint32_t move = array.elements.move();
     const int count = MIN2(array.length - first, (int)left);
-    References::in_array(object_of(array.elements), first, count,
-                         [&](oop target) { add_edge(slice, target, array.elements.move(), known_move); });
+    const oop object = object_of(array.elements);
+    References::with_loader([&](auto load) {
+      for (ptrdiff_t offset = References::offset_of_element(first), end = offset + count * load.slot_bytes; offset < end; offset += load.slot_bytes) {
+        const oop target = load(object, offset);
+        *place = {words.word_of(target), move};
+        place += target != nullptr;
+      }
+    });
     left -= count;
   }
+  slice.count = place - slice.targets;
 }
 
 // A round ends with an array that an earlier round began. Otherwise, in a search that has gone depth first, what
@@ -182,69 +231,91 @@ size_t Round::read_wide_arrays(Level& level) {
   return count;
 }
 
+// Calls f(index) for each bit that is set. The lowest has `first_index`.
+template <typename F>
+static ALWAYSINLINE void for_each_bit(uint64_t bits, size_t first_index, F f) {
+  for (; bits != 0; bits &= bits - 1) {
+    f(first_index + count_trailing_zeros(bits));
+  }
+}
+
+// Each reference counts as a winner at first, and waits in a ring while its mark is fetched.
 void Round::mark(uint part) {
-  auto begin = [&](const Slice* slice) { return slice->words + slice->part_starts[part]; };
-  auto end = [&](const Slice* slice) { return slice->words + slice->part_starts[part + 1]; };
-  Slice* const last = _slices + _slice_count - 1;
-
-  // With many parts, each has only a few words in a slice. So the prefetching runs ahead across slices.
-  const Slice* slice_ahead = _slices;
-  const size_t* ahead = begin(slice_ahead);
-  const size_t* end_ahead = end(slice_ahead);
-  auto prefetch_next = [&] {
-    while (ahead == end_ahead) {
-      if (slice_ahead == last) {
-        return;
-      }
-      ahead = begin(++slice_ahead);
-      end_ahead = end(slice_ahead);
-    }
-    _marks.prefetch(*ahead++);
+  struct Pending {
+    size_t word;
+    Slice* slice;
+    size_t index;
   };
-  for (uint i = 0; i < lookahead; i++) {
-    prefetch_next();
-  }
-  for (Slice* slice = _slices; slice <= last; slice++) {
-    size_t marked = 0;
-    for (size_t *word = begin(slice), *const stop = end(slice); word < stop; word++) {
-      prefetch_next();
-      if (_marks.mark(*word)) {
-        marked++;
-      } else {
-        *word = struck_out;
-      }
+  const size_t ring_size = 32;
+  Pending ring[ring_size];
+  size_t count = 0;
+  auto settle = [&](const Pending& pending) {
+    if (!_marks.mark(pending.word)) {
+      pending.slice->wins(part)[pending.index / group_size] ^= (uint64_t)1 << pending.index % group_size;
+      pending.slice->losers[part]++;
     }
-    slice->marked[part] = marked;
+  };
+  for (Slice* slice = _slices; slice < _slices + _slice_count; slice++) {
+    slice->losers[part] = 0;
+    const Waiting* const targets = slice->targets;
+    for (size_t group = 0, first = 0; first < slice->count; group++, first += group_size) {
+      uint64_t in_part = UINT64_MAX >> (group_size - MIN2<size_t>(slice->count - first, group_size));
+      for (uint bit = 0; 1u << bit < _part_count; bit++) {
+        in_part &= (part >> bit & 1) != 0 ? slice->part_bit(bit)[group] : ~slice->part_bit(bit)[group];
+      }
+      slice->wins(part)[group] = in_part;
+      for_each_bit(in_part, first, [&](size_t index) {
+        const size_t word = targets[index].word();
+        _marks.prefetch(word);
+        Pending& pending = ring[count % ring_size];
+        if (count++ >= ring_size) {
+          settle(pending);
+        }
+        pending = {word, slice, index};
+      });
+    }
+  }
+  for (size_t i = count - MIN2(count, ring_size); i < count; i++) {
+    settle(ring[i % ring_size]);
   }
 }
 
-ALWAYSINLINE uint32_t Round::move_of(const Slice& slice, const Edge& edge, uint worker, Access access) {
-  if (edge.offset == known_move) {
-    return edge.visit;
-  }
-  const Visit& visit = slice.visits[edge.visit];
-  const Klass* const holder = References::holder_of(object_of(slice.objects[edge.visit]), visit.klass, edge.offset);
-  return _ledger.move(worker, visit.node, holder, edge.offset, access);
+inline uint32_t Round::move_of(const Slice& slice, Origin origin, uint worker, Access access) {
+  const Visit& visit = slice.visits[origin.visit];
+  const Klass* const holder = References::holder_of(object_of(slice.objects[origin.visit]), visit.klass, origin.offset);
+  return _ledger.move(worker, visit.node, holder, origin.offset, access);
 }
 
-// The edges whose moves are new go to the front of the slice, each with its place in the queue for its word.
+// Leaves the winners at the front of the slice, and `without_move` counts those whose moves are new to the tree.
+void Round::keep_winners(Slice& slice, uint worker) {
+  size_t kept = 0;
+  size_t without_move = 0;
+  for (size_t group = 0; group < slice.groups(); group++) {
+    uint64_t wins = 0;
+    for (uint part = 0; part < _part_count; part++) {
+      wins |= slice.wins(part)[group];
+    }
+    for_each_bit(wins, group * group_size, [&](size_t index) {
+      Waiting target = slice.targets[index];
+      if (target.move() == PathTree::no_move) {
+        target = {target.word(), move_of(slice, slice.origins[kept] = slice.origins[index], worker, Access::find)};
+        without_move += target.move() == PathTree::no_move;
+      }
+      slice.targets[kept++] = target;
+    });
+  }
+  assert(kept == slice.winners, "were counted");
+  slice.count = kept;
+  slice.without_move = without_move;
+}
+
 void Round::append(Slice& slice, WaitingQueue& next, uint worker) {
-  size_t in_part[Crew::max_size];
-  memcpy(in_part, slice.part_starts, _part_count * sizeof(size_t));
-  size_t place = slice.place;
-  uint left_count = 0;
-  for (const Edge *edge = slice.edges, *const end = edge + slice.edge_count; edge < end; edge++) {
-    const size_t word = edge->word;
-    if (slice.words[in_part[part_of(word)]++] != struck_out) {
-      uint32_t move = move_of(slice, *edge, worker, Access::find);
-      if (move == Index::none) {
-        slice.edges[left_count++] = {place, edge->visit, edge->offset};
-        move = 0;
-      }
-      next[place++] = {word, move};
-    }
+  if (slice.winners < slice.count || slice.without_move > 0) {
+    keep_winners(slice, worker);
   }
-  slice.left_count = left_count;
+  next.for_each_run(slice.place, slice.count, [&](Waiting* run, size_t length, size_t done) {
+    memcpy(run, slice.targets + done, length * sizeof(Waiting));
+  });
 }
 
 void Round::reach(WaitingQueue& next) {
@@ -253,18 +324,21 @@ void Round::reach(WaitingQueue& next) {
   size_t length = next.length();
   for (Slice* slice = _slices; slice < end; slice++) {
     slice->place = length;
+    slice->winners = slice->count;
     for (uint part = 0; part < _part_count; part++) {
-      length += slice->marked[part];
+      slice->winners -= slice->losers[part];
     }
+    length += slice->winners;
   }
   if (!next.extend(length - next.length())) {
     return;
   }
   _crew.for_each(_slice_count, [&](uint index, uint worker) { append(_slices[index], next, worker); });
   for (Slice* slice = _slices; slice < end; slice++) {
-    for (const Edge* edge = slice->edges; edge < slice->edges + slice->left_count; edge++) {
-      Waiting& waiting = next[edge->word];
-      waiting = {waiting.word(), move_of(*slice, *edge, 0, Access::add)};
+    for (size_t i = 0; i < slice->count && slice->without_move > 0; i++) {
+      if (slice->targets[i].move() == PathTree::no_move) {
+        next[slice->place + i] = {slice->targets[i].word(), move_of(*slice, slice->origins[i], 0, Access::add)};
+      }
     }
   }
 }

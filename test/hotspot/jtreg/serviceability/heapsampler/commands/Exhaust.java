@@ -43,11 +43,12 @@ public final class Exhaust {
     }
   }
 
-  /** Fills the heap to the last few bytes once there is a line of input, until the input ends. */
+  /** Fills the heap to the last few bytes and keeps it so, until the input ends. */
   private static void stayFull() throws IOException {
     byte[] full = "full\n".getBytes(StandardCharsets.UTF_8);
-    System.out.println("ready");
-    System.in.read();
+    // These link their calls, for which there will be no room.
+    System.out.write(full, 0, 0);
+    System.in.read(full, 0, 0);
     for (int size = LEAK_SIZE; size > 0; size /= 32) {
       try {
         while (true) {
@@ -58,7 +59,7 @@ public final class Exhaust {
       }
     }
     System.out.write(full, 0, full.length);
-    System.in.read();
+    System.in.read(full, 0, 1);
     chain = null;
   }
 

@@ -23,7 +23,6 @@ import heapsampler.Child;
 import heapsampler.Fields;
 import heapsampler.Folder;
 import heapsampler.Profile;
-import java.io.IOException;
 import java.util.List;
 
 public class TestOutOfMemory {
@@ -130,15 +129,10 @@ public class TestOutOfMemory {
   }
 
   @Case
-  static void censusNeedsNoRoomOnTheHeap() throws IOException {
+  static void censusNeedsNoRoomOnTheHeap() {
     Folder folder = Folder.create();
     try (Child child =
-        Child.java(folder.path(), "-XX:+UseSerialGC", "-Xmx16m", "Exhaust", "stay")) {
-      child.awaitOutput("ready");
-      // The JVM's thread for commands is an object itself, which the first command makes.
-      child.jcmd("VM.version").succeeds();
-      child.process().getOutputStream().write('\n');
-      child.process().getOutputStream().flush();
+        Child.java(folder.path(), "-XX:+UseG1GC", "-Xmx16m", "Exhaust", "stay")) {
       child.awaitOutput("full");
       Profile census = Profile.parseDump(child.jcmd("HeapSampler.census", "file=-").succeeds());
       Check.atLeast(8 << 20, census.rows().heldBy("Exhaust.chain").sum(INUSE_SPACE), "bytes");

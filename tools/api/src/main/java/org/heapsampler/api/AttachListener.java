@@ -59,8 +59,7 @@ final class AttachListener {
           .unreachable(
               "cannot be attached to (%s). It must run without -XX:+DisableAttachMechanism and"
                       .formatted(e.getMessage())
-                  + " have a writable /tmp. If its heap is completely full, it answers only if it was"
-                  + " started with -XX:+StartAttachListener or attached to before.");
+                  + " have a writable /tmp.");
     }
   }
 
