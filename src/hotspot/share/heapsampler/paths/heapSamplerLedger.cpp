@@ -63,8 +63,11 @@ void Ledger::flush(Arrival& arrival) {
 
 // False if objects of the class may hold more than a few fields do.
 static bool list_fields(const Klass* klass, Ledger::Arrival& arrival) {
+  if (klass->is_objArray_klass()) {
+    arrival.fields[arrival.field_count++] = {Links::array_element, PathTree::no_move};
+  }
   if (klass->is_array_klass() || klass->is_mirror_instance_klass() || klass->is_class_loader_instance_klass()) {
-    return klass->is_typeArray_klass();
+    return klass->is_array_klass();
   }
   const OopMapBlock* const maps = InstanceKlass::cast(klass)->start_of_nonstatic_oop_maps();
   for (const OopMapBlock* map = maps; map < maps + InstanceKlass::cast(klass)->nonstatic_oop_map_count(); map++) {

@@ -26,6 +26,7 @@ public:
   // Objects of one class at the end of one move.
   struct Arrival {
     static const int most_fields = 8;
+    static const int most_references = MAX2(most_fields, Level::widest_narrow_array); // of a plain object, unless it is a wide array
 
     struct Field {
       int offset;
@@ -37,7 +38,7 @@ public:
     PathTree::Place place;
     bool is_ordinary; // needs nothing but count()
     bool holds_class; // the class may have no other holder
-    bool is_plain;    // ordinary, and holds nothing but what is in `fields`
+    bool is_plain;    // ordinary, and holds nothing but what is in `fields`, where one stands for all of an array's elements
     uint8_t field_count;
     uint64_t objects;
     uint64_t words;

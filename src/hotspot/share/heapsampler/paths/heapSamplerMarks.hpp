@@ -7,7 +7,6 @@
 #include "heapsampler/utilities/heapSamplerJavaHeap.hpp"
 #include "heapsampler/utilities/heapSamplerMemory.hpp"
 #include "oops/oopsHierarchy.hpp"
-#include "runtime/prefetch.inline.hpp"
 
 namespace heapsampler {
 
@@ -24,6 +23,7 @@ class Marks : public StackObj {
   const JavaHeap::Range _heap;
   const size_t _fragment_count;
   uintptr_t* volatile* const _fragments;
+  uintptr_t _all_set; // stands in for bits that could not be allocated
 
   uintptr_t* fragment_of(size_t word) const { return Atomic::load_acquire(&_fragments[word >> fragment_shift]); }
   static size_t index_of(size_t word) { return word / BitsPerWord % fragment_length; }
@@ -49,23 +49,31 @@ public:
   // The bits of a stripe fill two cache lines, which processors often fetch together.
   static size_t stripe_of(size_t word) { return word / (2 * 64 * BitsPerByte); }
 
-  void prefetch(size_t word) const { Prefetch::write(fragment_of(word), (intx)(index_of(word) * sizeof(uintptr_t))); }
+  // Where an object's bit is.
+  struct Mark {
+    uintptr_t* bits;
+    uintptr_t bit;
+
+    // False if it was set already.
+    bool set() const {
+      const uintptr_t before = *bits;
+      *bits = before | bit;
+      return (before & bit) == 0;
+    }
+  };
+
+  // If there is no memory, the mark is one that is set.
+  Mark mark_of(size_t word) {
+    uintptr_t* const fragment = fragment_of(word);
+    return {fragment != nullptr ? fragment + index_of(word) : add_fragment(word), bit_of(word)};
+  }
 
   bool is_marked(size_t word) const {
     const uintptr_t* const fragment = fragment_of(word);
     return fragment != nullptr && (fragment[index_of(word)] & bit_of(word)) != 0;
   }
 
-  // False if it was marked already, or there is no memory.
-  bool mark(size_t word) {
-    uintptr_t* fragment = fragment_of(word);
-    if (fragment == nullptr && (fragment = add_fragment(word)) == nullptr) {
-      return false;
-    }
-    const uintptr_t before = fragment[index_of(word)];
-    fragment[index_of(word)] = before | bit_of(word);
-    return (before & bit_of(word)) == 0;
-  }
+  bool mark(size_t word) { return mark_of(word).set(); }
 };
 
 } // namespace heapsampler

@@ -5,6 +5,7 @@
 #include "heapsampler/paths/heapSamplerRound.hpp"
 #include "utilities/align.hpp"
 #include "utilities/count_trailing_zeros.hpp"
+#include "utilities/population_count.hpp"
 
 namespace heapsampler {
 
@@ -127,6 +128,7 @@ ATTRIBUTE_FLATTEN void Round::read_objects(Slice& slice, uint worker, Loader loa
     Prefetch::read(address, 31);
   };
   const uint length = slice.length;
+  const ptrdiff_t first_element = References::offset_of_element(0);
   for (uint i = 0; i < lookahead; i++) {
     prefetch(i);
   }
@@ -136,23 +138,32 @@ ATTRIBUTE_FLATTEN void Round::read_objects(Slice& slice, uint worker, Loader loa
     const oop object = cast_to_oop(words.address_of(waiting.word()));
     Klass* const klass = object->klass();
     Ledger::Arrival* const arrival = _ledger.recent_arrival(worker, waiting.move(), klass);
-    if (arrival == nullptr || !arrival->is_plain || _ledger.is_subject(waiting.word()) || !make_room(slice, arrival->field_count)) {
+    if (arrival == nullptr || !arrival->is_plain || References::is_wide_array(object, klass) || _ledger.is_subject(waiting.word()) ||
+        !make_room(slice, Ledger::Arrival::most_references)) {
       read_object(slice, i, worker);
       continue;
     }
     arrival->count(object->size_given_klass(klass));
     Waiting* const targets = slice.targets;
     size_t count = slice.count;
-    for (Ledger::Arrival::Field *field = arrival->fields, *const end = field + arrival->field_count; field < end; field++) {
-      const oop target = load(object, field->offset);
-      if (field->move == PathTree::no_move && target != nullptr &&
-          (field->move = _ledger.recent_move(worker, arrival->place.node, klass, field->offset)) == PathTree::no_move) {
+    auto list = [&](oop target, Ledger::Arrival::Field& field) {
+      if (field.move == PathTree::no_move && target != nullptr &&
+          (field.move = _ledger.recent_move(worker, arrival->place.node, klass, field.offset)) == PathTree::no_move) {
         slice.visits[i] = {klass, arrival->place.node};
-        slice.origins[count] = {i, field->offset};
+        slice.origins[count] = {i, field.offset};
         slice.without_move++;
       }
-      targets[count] = {words.word_of(target), field->move};
+      targets[count] = {words.word_of(target), field.move};
       count += target != nullptr;
+    };
+    if (klass->is_objArray_klass()) {
+      for (int index = 0, end = objArrayOop(object)->length(); index < end; index++) {
+        list(load(object, first_element + index * load.slot_bytes), arrival->fields[0]);
+      }
+    } else {
+      for (Ledger::Arrival::Field *field = arrival->fields, *const end = field + arrival->field_count; field < end; field++) {
+        list(load(object, field->offset), *field);
+      }
     }
     slice.count = count;
   }
@@ -239,44 +250,49 @@ static ALWAYSINLINE void for_each_bit(uint64_t bits, size_t first_index, F f) {
   }
 }
 
-// Each reference counts as a winner at first, and waits in a ring while its mark is fetched.
-void Round::mark(uint part) {
+// Each reference waits in a ring while its mark is fetched. Whether it wins cannot be foreseen, so that takes no branch.
+ATTRIBUTE_FLATTEN void Round::mark(uint part) {
   struct Pending {
-    size_t word;
-    Slice* slice;
-    size_t index;
+    Marks::Mark mark;
+    uint64_t* wins;
+    uint64_t bit;
   };
   const size_t ring_size = 32;
   Pending ring[ring_size];
   size_t count = 0;
+  Marks& marks = _marks;
   auto settle = [&](const Pending& pending) {
-    if (!_marks.mark(pending.word)) {
-      pending.slice->wins(part)[pending.index / group_size] ^= (uint64_t)1 << pending.index % group_size;
-      pending.slice->losers[part]++;
-    }
+    *pending.wins |= pending.bit & (0 - (uint64_t)pending.mark.set());
   };
   for (Slice* slice = _slices; slice < _slices + _slice_count; slice++) {
-    slice->losers[part] = 0;
     const Waiting* const targets = slice->targets;
     for (size_t group = 0, first = 0; first < slice->count; group++, first += group_size) {
       uint64_t in_part = UINT64_MAX >> (group_size - MIN2<size_t>(slice->count - first, group_size));
       for (uint bit = 0; 1u << bit < _part_count; bit++) {
         in_part &= (part >> bit & 1) != 0 ? slice->part_bit(bit)[group] : ~slice->part_bit(bit)[group];
       }
-      slice->wins(part)[group] = in_part;
+      uint64_t* const wins = slice->wins(part) + group;
+      *wins = 0;
       for_each_bit(in_part, first, [&](size_t index) {
-        const size_t word = targets[index].word();
-        _marks.prefetch(word);
+        const Marks::Mark mark = marks.mark_of(targets[index].word());
+        Prefetch::write(mark.bits, 0);
         Pending& pending = ring[count % ring_size];
         if (count++ >= ring_size) {
           settle(pending);
         }
-        pending = {word, slice, index};
+        pending = {mark, wins, (uint64_t)1 << index % group_size};
       });
     }
   }
   for (size_t i = count - MIN2(count, ring_size); i < count; i++) {
     settle(ring[i % ring_size]);
+  }
+  for (Slice* slice = _slices; slice < _slices + _slice_count; slice++) {
+    size_t winners = 0;
+    for (size_t group = 0; group < slice->groups(); group++) {
+      winners += population_count(slice->wins(part)[group]);
+    }
+    slice->winners_in_part[part] = winners;
   }
 }
 
@@ -324,9 +340,9 @@ void Round::reach(WaitingQueue& next) {
   size_t length = next.length();
   for (Slice* slice = _slices; slice < end; slice++) {
     slice->place = length;
-    slice->winners = slice->count;
+    slice->winners = 0;
     for (uint part = 0; part < _part_count; part++) {
-      slice->winners -= slice->losers[part];
+      slice->winners += slice->winners_in_part[part];
     }
     length += slice->winners;
   }

@@ -69,7 +69,7 @@ private:
     size_t without_move;
     const Klass* last_held_class;
 
-    size_t losers[Crew::max_size]; // by part
+    size_t winners_in_part[Crew::max_size];
     size_t winners;
     size_t place; // in the next level
 

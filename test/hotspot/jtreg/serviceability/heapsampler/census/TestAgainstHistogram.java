@@ -28,7 +28,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -67,8 +67,9 @@ public class TestAgainstHistogram {
 
     private static void park() {
       Object local = new double[9][9];
-      while (true) {
-        LockSupport.park();
+      try {
+        new Semaphore(0).acquireUninterruptibly();
+      } finally {
         Reference.reachabilityFence(local);
       }
     }

@@ -131,8 +131,7 @@ public class TestOutOfMemory {
   @Case
   static void censusNeedsNoRoomOnTheHeap() {
     Folder folder = Folder.create();
-    try (Child child =
-        Child.java(folder.path(), "-XX:+UseG1GC", "-Xmx16m", "Exhaust", "stay")) {
+    try (Child child = Child.java(folder.path(), "-XX:+UseG1GC", "-Xmx16m", "Exhaust", "stay")) {
       child.awaitOutput("full");
       Profile census = Profile.parseDump(child.jcmd("HeapSampler.census", "file=-").succeeds());
       Check.atLeast(8 << 20, census.rows().heldBy("Exhaust.chain").sum(INUSE_SPACE), "bytes");
