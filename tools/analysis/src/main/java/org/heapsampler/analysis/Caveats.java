@@ -25,6 +25,10 @@ public final class Caveats {
     for (Profile profile : Recordings.of(profiles).latest()) {
       if (profile.isCensus()) {
         Censuses.shortfall(profile).ifPresent(notes::add);
+        if (Censuses.ranOutOfMetaspace(profile)) {
+          notes.add(
+              "Metaspace ran out, not the heap. Look for a holder of many class loaders or classes.");
+        }
         continue;
       }
       if (profile.memoryLimitReached()) {

@@ -128,8 +128,9 @@ final class CensusSeries {
   boolean isFull() {
     Profile census = census(last());
     long max = census.numericComment("heap_max").orElse(Long.MAX_VALUE);
+    boolean hasRunOut = Recordings.ranOutOfMemory(census) && !Censuses.ranOutOfMetaspace(census);
     // One huge array can fail in a heap that is nearly empty.
-    return census.total(INUSE_SPACE) >= (Recordings.ranOutOfMemory(census) ? 0.25 : 0.75) * max;
+    return census.total(INUSE_SPACE) >= (hasRunOut ? 0.25 : 0.75) * max;
   }
 
   /** Returns a sentence on the censuses that are left out, if any is. */
@@ -145,10 +146,10 @@ final class CensusSeries {
                             shortfall));
   }
 
-  /** Returns a clause such as {@code it grew from 1 MiB to 5 MiB in 30 s}. */
+  /** Returns a clause such as {@code 2 censuses show it grow by 4 MiB in 30 s, from 1 MiB}. */
   String describe(Holding holding, int from, int to) {
     long outside = holding.at(to).nativeBytes() - holding.at(from).nativeBytes();
-    return "by %d censuses it grew by %s in %s, from %s%s"
+    return "%d censuses show it grow by %s in %s, from %s%s"
         .formatted(
             to - from + 1,
             Units.bytes(holding.growth(from, to)),

@@ -3,6 +3,7 @@
 
 package org.heapsampler.analysis;
 
+import static org.heapsampler.api.SampleType.INUSE_SPACE;
 import static org.heapsampler.api.SampleType.REACHABLE_SPACE;
 
 import java.util.ArrayList;
@@ -31,6 +32,9 @@ final class CrossCheck {
 
   /** A holder that grows by less than this part of what it takes in is replacing its entries. */
   private static final double REPLACING = 0.05;
+
+  private static final long LARGE_FIELD_BYTES = 10 << 20;
+  private static final long LEAST_CREEP_BYTES = 32 << 10;
 
   private final CensusSeries censuses;
   private final int from;
@@ -213,17 +217,27 @@ final class CrossCheck {
    * where the holder had filled much of the heap before, or where samples cannot see the memory.
    */
   private Optional<CensusJudge.Charge> growsUnseen(Holding holding, Optional<Pile> pile) {
-    if (!holding.hasGrown(from, to)) {
-      return Optional.empty();
-    }
+
     Amount before = holding.at(from);
     long growth = holding.growth(from, to);
     List<Row> rows = pile.map(Pile::alive).orElse(List.of());
     Estimate intake = Estimate.of(rows, REACHABLE_SPACE);
     boolean keepsAll = growth >= (intake.value() - intake.margin()) / 2;
+    boolean wasLarge =
+        before.memory() >= censuses.census(from).total(INUSE_SPACE) / 10
+            || (holding.isApplications() && before.memory() >= LARGE_FIELD_BYTES);
+    // A leak that took days to get so large adds very little in a recording of minutes.
+    boolean creeps =
+        wasLarge
+            && holding.isApplications()
+            && growth >= LEAST_CREEP_BYTES
+            && holding.at(to).objects() > before.objects();
+    if (!creeps && !holding.hasGrown(from, to)) {
+      return Optional.empty();
+    }
     boolean isOld =
-        before.memory() >= growth
-            && before.memory() >= Amount.of(censuses.census(from)).memory() / 10
+        wasLarge
+            && before.memory() >= growth
             && (Rows.samples(rows, REACHABLE_SPACE) < 2 * AgePattern.ENOUGH_SAMPLES
                 || pile.filter(CrossCheck::wasFedThroughout).isPresent());
     String reason;

@@ -10,6 +10,7 @@
  *          sorted by                   weighed by                 into
  * sums     Grouping, Holders, Names    Estimate, Change           Top, ClassSummary, Diff
  * leaks    Series, Checkpoint          LeakJudge, Births, Trend   Suspects, Leaks
+ * censuses CensusPaths, CensusHolders  CensusJudge, CrossCheck    HolderTree, CensusDiff, Leaks
  * stacks   Stacks                                                 FlameTree, CollapsedStacks
  * </pre>
  *

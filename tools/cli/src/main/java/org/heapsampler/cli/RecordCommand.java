@@ -88,14 +88,19 @@ final class RecordCommand implements Callable<Integer> {
       HeapSampler sampler, CensusTaker taker, Interruption interruption, Map<Path, Profile> written)
       throws IOException, InterruptedException {
     taker.take();
-    follow(
-        elapsed -> {
-          taker.pass(elapsed);
-          sampler.status(); // It throws once the JVM is gone.
-          return "census " + taker.censuses().size() + " is taken";
-        },
-        interruption);
-    taker.take();
+    try {
+      follow(
+          elapsed -> {
+            taker.pass(elapsed);
+            sampler.status(); // It throws once the JVM is gone.
+            return "census " + taker.censuses().size() + " is taken";
+          },
+          interruption);
+      taker.take();
+    } catch (HeapSamplerException e) {
+      // A JVM that dies of its leak leaves the censuses that matter most.
+      console.note("The series ends early: " + e.getMessage());
+    }
     write(sampling.name(Event.CENSUS).file(pid, Instant.now()), taker.series(), written);
   }
 
