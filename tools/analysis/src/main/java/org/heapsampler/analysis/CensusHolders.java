@@ -5,6 +5,7 @@ package org.heapsampler.analysis;
 
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -25,12 +26,16 @@ final class CensusHolders {
 
   private final CensusPaths paths;
   private final Application application;
+private final boolean threadsHaveMultiplied;
   private final Map<List<String>, Holders.Choice> choices = new HashMap<>();
   private final Map<String, Boolean> areMany = new HashMap<>();
 
   CensusHolders(List<Profile> censuses) {
     this.paths = new CensusPaths(censuses);
     this.application = Application.ofAll(censuses);
+    LongSummaryStatistics threads =
+        censuses.stream().flatMapToLong(census -> census.numericComment("java_threads").stream()).summaryStatistics();
+    this.threadsHaveMultiplied = Owners.haveThreadsMultiplied(threads.getMin(), threads.getMax());
   }
 
   CensusPaths paths() {
@@ -98,7 +103,7 @@ final class CensusHolders {
     return owner;
   }
 
-  /** A pool has many threads, and it is still their thread-locals that hold the memory. */
+  /** A pool has many threads, and it is still their thread-locals that grow, unless threads do. */
   boolean isCrowded(HeapPath path, int field) {
     boolean isKey = !path.field(field).equals(path.elements().get(field));
     return areMany.computeIfAbsent(
@@ -106,7 +111,7 @@ final class CensusHolders {
         unused ->
             paths
                 .useOf(path, field)
-                .map(use -> use.haveMultiplied().orElse(!isKey && use.mostObjects() >= Owners.MANY))
+                .map(use -> use.haveMultiplied().orElse((!isKey || threadsHaveMultiplied) && use.mostObjects() >= Owners.MANY))
                 .orElse(true));
   }
 }

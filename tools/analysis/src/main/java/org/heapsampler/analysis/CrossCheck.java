@@ -37,15 +37,17 @@ final class CrossCheck {
   private static final long LEAST_CREEP_BYTES = 32 << 10;
 
   private final CensusSeries censuses;
-  private final int from;
+  private final boolean hasOneCollection;
+private final int from;
   private final int to;
   private final Function<Row, Optional<Holding>> finder;
   private final Set<String> accounted = new HashSet<>();
   private final List<String> acquittals = new ArrayList<>();
 
-  private CrossCheck(CensusSeries censuses, int from, int to, List<Suspect> known) {
+  private CrossCheck(Series series, CensusSeries censuses, int from, int to, List<Suspect> known) {
     this.censuses = censuses;
-    this.from = from;
+    this.hasOneCollection = series.checkpoints().size() == 1;
+this.from = from;
     this.to = to;
     this.finder = censuses.finder();
     known.forEach(suspect -> suspect.holder().ifPresent(holder -> accounted.add(holder.field())));
@@ -76,7 +78,7 @@ final class CrossCheck {
             && censuses.millis(from) <= start + length / 4
             && censuses.millis(to) >= start + length * 3 / 4
             && censuses.millis(to) <= start + length + slack;
-    return isBracketed ? Optional.of(new CrossCheck(censuses, from, to, known)) : Optional.empty();
+    return isBracketed ? Optional.of(new CrossCheck(series, censuses, from, to, known)) : Optional.empty();
   }
 
   private static int nearest(CensusSeries censuses, long millis) {
@@ -86,7 +88,7 @@ final class CrossCheck {
   }
 
   /** Returns the suspect with what the censuses add, or nothing if they clear it. */
-  Optional<Suspect> review(Suspect suspect, Pile pile) {
+  Optional<Suspect> review(Suspect suspect, Pile pile, Application application) {
     List<Holding> holdings = holdingsOf(pile);
     if (holdings.isEmpty()) {
       return Optional.of(suspect);
@@ -114,7 +116,10 @@ final class CrossCheck {
       return Optional.of(suspect);
     }
     List<String> evidence = new ArrayList<>(suspect.evidence());
-    boolean isSame = suspect.holder().map(each -> each.field().equals(main.name())).orElse(true);
+    // The census has counted every owner on the path, so it may know a better holder.
+    Suspect.Holder holder =
+        suspect.holder().filter(each -> holdings.size() > 1 || !main.isApplications() || application.has(each.field())).orElseGet(main::describe);
+    boolean isSame = holder.field().equals(main.name());
     if (isSame) {
       evidence.add(censuses.describe(main, from, to));
     }
@@ -128,14 +133,12 @@ final class CrossCheck {
                 : suspect.reachable(),
             replaces && suspect.strong() ? Suspect.Confidence.POSSIBLE : suspect.confidence(),
             evidence,
-            suspect.holder().orElseGet(main::describe)));
+            holder));
   }
 
   /** Returns the holders that have nearly all of a pile, largest part first; none if unknown. */
   private List<Holding> holdingsOf(Pile pile) {
-    if (!Holders.hasPaths(pile.end().profile())) {
-      return onlyOneThatGrewBy(pile);
-    }
+    
     List<List<Row>> parts =
         new ArrayList<>(
             Rows.groupBy(pile.alive(), row -> finder.apply(row).map(Holding::name)).values());
@@ -149,10 +152,12 @@ final class CrossCheck {
         found += Rows.sum(rows, REACHABLE_SPACE);
       }
     }
-    return found >= 0.75 * pile.bytes() ? holdings : List.of();
+    // A shared object may have another first holder by the time of the census.
+    boolean haveIt = holdings.stream().mapToLong(each -> each.at(to).bytes()).sum() >= pile.bytes() / 4;
+    return haveIt && found >= 0.75 * pile.bytes() ? holdings : onlyOneThatGrewBy(pile);
   }
 
-  /** Without paths, a pile's holder shows if no other gained about as much of its main class. */
+  /** Where paths cannot tell, a pile's holder shows if no other gained about as much of its main class. */
   private List<Holding> onlyOneThatGrewBy(Pile pile) {
     List<Row> rows = Rows.largestGroup(pile.alive(), REACHABLE_SPACE, Rows::className);
     Estimate intake = Estimate.of(rows, REACHABLE_SPACE);
@@ -161,8 +166,7 @@ final class CrossCheck {
             .filter(
                 each -> {
                   long growth = each.growthOf(Rows.className(rows.get(0)), from, to);
-                  return growth > intake.value() / 4
-                      && Math.abs(growth - intake.value()) <= intake.margin() + intake.value() / 4;
+                  return growth > intake.value() / 2 && growth < 2 * intake.value();
                 })
             .toList();
     return matches.size() == 1 ? matches : List.of();
@@ -214,7 +218,7 @@ final class CrossCheck {
 
   /**
    * One rise is little to go by, so where there are enough samples, their verdict stands. It counts
-   * where the holder had filled much of the heap before, or where samples cannot see the memory.
+   * where the holder had filled much of the heap before, or where samples cannot tell.
    */
   private Optional<CensusJudge.Charge> growsUnseen(Holding holding, Optional<Pile> pile) {
 
@@ -246,6 +250,8 @@ final class CrossCheck {
       reason = "samples cannot show whether that goes on";
     } else if (keepsAll && isOld) {
       reason = "most of it is older than the recording, and it is still growing";
+    } else if (hasOneCollection && growth >= Math.max(LARGE_FIELD_BYTES, before.memory() / 4) && before.memory() >= growth / 10) {
+      reason = "one collection cannot show whether that goes on";
     } else if (keepsAll
         && holding.isApplications()
         && Rows.samples(rows, REACHABLE_SPACE) < AgePattern.ENOUGH_SAMPLES

@@ -50,7 +50,11 @@ final class Owners {
             ? threads
             : earlier.get((earlier.size() - 1) / 2).numericComment("java_threads").orElse(threads);
     this.threadsHaveMultiplied =
-        threads >= Math.max(1.25 * threadsBefore, threadsBefore + 2.0 * MANY);
+        haveThreadsMultiplied(threadsBefore, threads);
+  }
+
+  static boolean haveThreadsMultiplied(long before, long now) {
+    return now >= Math.max(1.25 * before, before + 2.0 * MANY);
   }
 
   private static Map<String, List<Row>> byPath(Profile profile) {

@@ -71,7 +71,7 @@ record Verdict(
       Hearing.Conviction conviction, Piles piles, Optional<CrossCheck> check) {
     Suspect suspect = Suspects.of(conviction.pile(), conviction.finding(), piles);
     return check.isPresent()
-        ? check.get().review(suspect, conviction.pile())
+        ? check.get().review(suspect, conviction.pile(), piles.application())
         : Optional.of(suspect);
   }
 
