@@ -123,15 +123,18 @@ this.from = from;
     if (isSame) {
       evidence.add(censuses.describe(main, from, to));
     }
-    if (replaces) {
+    // A cache that filled up during the recording has this shape too, unless its growth was steady.
+    boolean isDoubtful =
+        replaces && CensusJudge.judge(censuses, main).filter(charge -> charge.finding().isStrong()).isEmpty();
+    if (isDoubtful) {
       evidence.add("but most of what it took in only replaced older objects");
     }
     return Optional.of(
-        suspect.with(
+        suspect.with(suspect.classes(), 
             isSame && holdings.size() == 1
                 ? new Estimate(main.at(to).memory(), 0, 0)
                 : suspect.reachable(),
-            replaces && suspect.strong() ? Suspect.Confidence.POSSIBLE : suspect.confidence(),
+            isDoubtful && suspect.strong() ? Suspect.Confidence.POSSIBLE : suspect.confidence(),
             evidence,
             holder));
   }
@@ -154,18 +157,26 @@ this.from = from;
     }
     // A shared object may have another first holder by the time of the census.
     boolean haveIt = holdings.stream().mapToLong(each -> each.at(to).bytes()).sum() >= pile.bytes() / 4;
-    return haveIt && found >= 0.75 * pile.bytes() ? holdings : onlyOneThatGrewBy(pile);
+    return haveIt && found >= 0.75 * pile.bytes() ? holdings : byClass(pile);
   }
 
-  /** Where paths cannot tell, a pile's holder shows if no other gained about as much of its main class. */
-  private List<Holding> onlyOneThatGrewBy(Pile pile) {
+  /** Where paths cannot tell, a pile's holder shows if no other has enough of its main class, or gained about as much of it. */
+  private List<Holding> byClass(Pile pile) {
     List<Row> rows = Rows.largestGroup(pile.alive(), REACHABLE_SPACE, Rows::className);
     Estimate intake = Estimate.of(rows, REACHABLE_SPACE);
+    String name = Rows.className(rows.get(0));
+    long all = censuses.holdings().stream().mapToLong(each -> each.memoryOf(name, to)).sum();
+    for (Holding holding : censuses.holdings()) {
+      long has = holding.memoryOf(name, to);
+      if (has >= intake.value() / 2 && all - has < intake.value() / 4) {
+        return List.of(holding);
+      }
+    }
     List<Holding> matches =
         censuses.holdings().stream()
             .filter(
                 each -> {
-                  long growth = each.growthOf(Rows.className(rows.get(0)), from, to);
+                  long growth = each.memoryOf(name, to) - each.memoryOf(name, from);
                   return growth > intake.value() / 2 && growth < 2 * intake.value();
                 })
             .toList();
@@ -195,7 +206,7 @@ this.from = from;
                         Suspects.of(each, charge.get().finding(), hearing.orElseThrow().piles()))
                 .map(
                     lines ->
-                        lines.with(
+                        lines.with(suspect.classes(), 
                             suspect.reachable(),
                             suspect.confidence(),
                             suspect.evidence(),

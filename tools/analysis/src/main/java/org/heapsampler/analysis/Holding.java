@@ -44,9 +44,8 @@ record Holding(Holders.Choice choice, boolean isApplications, List<Map<String, A
     return at(to).memory() - at(from).memory();
   }
 
-  long growthOf(String className, int from, int to) {
-    return classes.get(to).getOrDefault(className, Amount.NONE).memory()
-        - classes.get(from).getOrDefault(className, Amount.NONE).memory();
+  long memoryOf(String className, int census) {
+    return classes.get(census).getOrDefault(className, Amount.NONE).memory();
   }
 
   /** A full cache's bytes wander a little as its entries are replaced, but their number stays. */
