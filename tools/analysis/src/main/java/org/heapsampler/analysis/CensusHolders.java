@@ -26,7 +26,7 @@ final class CensusHolders {
 
   private final CensusPaths paths;
   private final Application application;
-private final boolean threadsHaveMultiplied;
+  private final boolean threadsHaveMultiplied;
   private final Map<List<String>, Holders.Choice> choices = new HashMap<>();
   private final Map<String, Boolean> areMany = new HashMap<>();
 
@@ -34,7 +34,9 @@ private final boolean threadsHaveMultiplied;
     this.paths = new CensusPaths(censuses);
     this.application = Application.ofAll(censuses);
     LongSummaryStatistics threads =
-        censuses.stream().flatMapToLong(census -> census.numericComment("java_threads").stream()).summaryStatistics();
+        censuses.stream()
+            .flatMapToLong(census -> census.numericComment("java_threads").stream())
+            .summaryStatistics();
     this.threadsHaveMultiplied = Owners.haveThreadsMultiplied(threads.getMin(), threads.getMax());
   }
 
@@ -111,7 +113,12 @@ private final boolean threadsHaveMultiplied;
         unused ->
             paths
                 .useOf(path, field)
-                .map(use -> use.haveMultiplied().orElse((!isKey || threadsHaveMultiplied) && use.mostObjects() >= Owners.MANY))
+                .map(
+                    use ->
+                        use.haveMultiplied()
+                            .orElse(
+                                (!isKey || threadsHaveMultiplied)
+                                    && use.mostObjects() >= Owners.MANY))
                 .orElse(true));
   }
 }

@@ -81,7 +81,10 @@ final class CensusVerdict {
             .map(holding -> holding.name() + " by " + Units.bytes(holding.growth(from, to)))
             .toList();
     if (!others.isEmpty()) {
-      sentences.add("These also grew, though not in a way that shows a leak: " + String.join(", ", others) + ".");
+      sentences.add(
+          "These also grew, though not in a way that shows a leak: "
+              + String.join(", ", others)
+              + ".");
     }
     return sentences;
   }

@@ -38,7 +38,7 @@ final class CrossCheck {
 
   private final CensusSeries censuses;
   private final boolean hasOneCollection;
-private final int from;
+  private final int from;
   private final int to;
   private final Function<Row, Optional<Holding>> finder;
   private final Set<String> accounted = new HashSet<>();
@@ -47,7 +47,7 @@ private final int from;
   private CrossCheck(Series series, CensusSeries censuses, int from, int to, List<Suspect> known) {
     this.censuses = censuses;
     this.hasOneCollection = series.checkpoints().size() == 1;
-this.from = from;
+    this.from = from;
     this.to = to;
     this.finder = censuses.finder();
     known.forEach(suspect -> suspect.holder().ifPresent(holder -> accounted.add(holder.field())));
@@ -78,7 +78,9 @@ this.from = from;
             && censuses.millis(from) <= start + length / 4
             && censuses.millis(to) >= start + length * 3 / 4
             && censuses.millis(to) <= start + length + slack;
-    return isBracketed ? Optional.of(new CrossCheck(series, censuses, from, to, known)) : Optional.empty();
+    return isBracketed
+        ? Optional.of(new CrossCheck(series, censuses, from, to, known))
+        : Optional.empty();
   }
 
   private static int nearest(CensusSeries censuses, long millis) {
@@ -118,19 +120,28 @@ this.from = from;
     List<String> evidence = new ArrayList<>(suspect.evidence());
     // The census has counted every owner on the path, so it may know a better holder.
     Suspect.Holder holder =
-        suspect.holder().filter(each -> holdings.size() > 1 || !main.isApplications() || application.has(each.field())).orElseGet(main::describe);
+        suspect
+            .holder()
+            .filter(
+                each ->
+                    holdings.size() > 1 || !main.isApplications() || application.has(each.field()))
+            .orElseGet(main::describe);
     boolean isSame = holder.field().equals(main.name());
     if (isSame) {
       evidence.add(censuses.describe(main, from, to));
     }
     // A cache that filled up during the recording has this shape too, unless its growth was steady.
     boolean isDoubtful =
-        replaces && CensusJudge.judge(censuses, main).filter(charge -> charge.finding().isStrong()).isEmpty();
+        replaces
+            && CensusJudge.judge(censuses, main)
+                .filter(charge -> charge.finding().isStrong())
+                .isEmpty();
     if (isDoubtful) {
       evidence.add("but most of what it took in only replaced older objects");
     }
     return Optional.of(
-        suspect.with(suspect.classes(), 
+        suspect.with(
+            suspect.classes(),
             isSame && holdings.size() == 1
                 ? new Estimate(main.at(to).memory(), 0, 0)
                 : suspect.reachable(),
@@ -141,7 +152,7 @@ this.from = from;
 
   /** Returns the holders that have nearly all of a pile, largest part first; none if unknown. */
   private List<Holding> holdingsOf(Pile pile) {
-    
+
     List<List<Row>> parts =
         new ArrayList<>(
             Rows.groupBy(pile.alive(), row -> finder.apply(row).map(Holding::name)).values());
@@ -156,11 +167,15 @@ this.from = from;
       }
     }
     // A shared object may have another first holder by the time of the census.
-    boolean haveIt = holdings.stream().mapToLong(each -> each.at(to).bytes()).sum() >= pile.bytes() / 4;
+    boolean haveIt =
+        holdings.stream().mapToLong(each -> each.at(to).bytes()).sum() >= pile.bytes() / 4;
     return haveIt && found >= 0.75 * pile.bytes() ? holdings : byClass(pile);
   }
 
-  /** Where paths cannot tell, a pile's holder shows if no other has enough of its main class, or gained about as much of it. */
+  /**
+   * Where paths cannot tell, a pile's holder shows if no other has enough of its main class, or
+   * gained about as much of it.
+   */
   private List<Holding> byClass(Pile pile) {
     List<Row> rows = Rows.largestGroup(pile.alive(), REACHABLE_SPACE, Rows::className);
     Estimate intake = Estimate.of(rows, REACHABLE_SPACE);
@@ -206,7 +221,8 @@ this.from = from;
                         Suspects.of(each, charge.get().finding(), hearing.orElseThrow().piles()))
                 .map(
                     lines ->
-                        lines.with(suspect.classes(), 
+                        lines.with(
+                            suspect.classes(),
                             suspect.reachable(),
                             suspect.confidence(),
                             suspect.evidence(),
@@ -261,7 +277,9 @@ this.from = from;
       reason = "samples cannot show whether that goes on";
     } else if (keepsAll && isOld) {
       reason = "most of it is older than the recording, and it is still growing";
-    } else if (hasOneCollection && growth >= Math.max(LARGE_FIELD_BYTES, before.memory() / 4) && before.memory() >= growth / 10) {
+    } else if (hasOneCollection
+        && growth >= Math.max(LARGE_FIELD_BYTES, before.memory() / 4)
+        && before.memory() >= growth / 10) {
       reason = "one collection cannot show whether that goes on";
     } else if (keepsAll
         && holding.isApplications()

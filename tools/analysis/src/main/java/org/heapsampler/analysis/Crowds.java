@@ -20,7 +20,7 @@ final class Crowds {
 
   private final Map<Sign, Long> counts = new HashMap<>();
   private final Set<Sighting> seen = new HashSet<>();
-  
+
   /** One thread may be the root of several paths, one for each of its frames. */
   private final Map<String, Long> rootThreadsByName = new HashMap<>();
 
@@ -38,7 +38,8 @@ final class Crowds {
       if ((path.isThread(i) || isThread || name.startsWith("java.lang.ClassLoader."))
           && seen.add(new Sighting(path.elements().get(0), branch.links().get(i)))) {
         if (path.isThread(i)) {
-          rootThreadsByName.merge(name.substring(0, name.lastIndexOf('"') + 1), branch.threads(), Math::max);
+          rootThreadsByName.merge(
+              name.substring(0, name.lastIndexOf('"') + 1), branch.threads(), Math::max);
         } else {
           counts.merge(new Sign(isThread, name), path.objectsAt(i), Long::sum);
         }
@@ -57,7 +58,7 @@ final class Crowds {
   /** Returns 0 for one thread, and for the few that much of any heap refers to. */
   long threads() {
     long rootThreads = rootThreadsByName.values().stream().mapToLong(Long::longValue).sum();
-return Math.max(rootThreads > 1 ? rootThreads : 0, most(true));
+    return Math.max(rootThreads > 1 ? rootThreads : 0, most(true));
   }
 
   long classLoaders() {

@@ -49,8 +49,7 @@ final class Owners {
         earlier.isEmpty()
             ? threads
             : earlier.get((earlier.size() - 1) / 2).numericComment("java_threads").orElse(threads);
-    this.threadsHaveMultiplied =
-        haveThreadsMultiplied(threadsBefore, threads);
+    this.threadsHaveMultiplied = haveThreadsMultiplied(threadsBefore, threads);
   }
 
   static boolean haveThreadsMultiplied(long before, long now) {

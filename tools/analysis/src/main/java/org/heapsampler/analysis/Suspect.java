@@ -84,9 +84,17 @@ public record Suspect(
   }
 
   /** Returns this suspect with the same lines, and with what censuses have shown of it. */
-  Suspect with(List<String> classNames, Estimate size, Confidence sureness, List<String> reasons, Holder heldBy) {
+  Suspect with(
+      List<String> classNames,
+      Estimate size,
+      Confidence sureness,
+      List<String> reasons,
+      Holder heldBy) {
     return new Suspect(
-        site, sites, classNames, size,
+        site,
+        sites,
+        classNames,
+        size,
         sureness,
         List.copyOf(reasons),
         births,
