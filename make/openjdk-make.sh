@@ -71,7 +71,7 @@ fi
 
 # A fastdebug HotSpot is built for its asserts, and compiles in a third less time this way.
 overrides=()
-[[ $name != fastdebug ]] || overrides=(CXX_O_FLAG_HIGHEST_JVM=-O1)
+[[ $name != fastdebug ]] || overrides=({C,CXX}_O_FLAG_HIGHEST_JVM=-O1)
 
 say "Building OpenJDK ($name, $target)"
 mkdir -p "$BUILD/logs"

@@ -6,6 +6,7 @@
 #include "heapsampler/heapSampler.hpp"
 #include "memory/universe.hpp"
 #include "oops/oopHandle.inline.hpp"
+#include "runtime/arguments.hpp"
 #include "runtime/globals.hpp"
 #include "runtime/handles.inline.hpp"
 #include "runtime/javaThread.hpp"
@@ -16,7 +17,9 @@
 static OopHandle reserved_object;
 
 void HeapSampler::reserve_attach_listener() {
-  if (DisableAttachMechanism || CDSConfig::is_dumping_static_archive()) {
+  // With one of these the listener calls Java as it starts, and does not expect that to fail.
+  const bool needs_heap = Arguments::get_property("jdk.attach.vm.streaming") != nullptr || Arguments::get_property("jdk.attach.compat") != nullptr;
+  if (needs_heap || DisableAttachMechanism || CDSConfig::is_dumping_static_archive()) {
     return;
   }
   JavaThread* const THREAD = JavaThread::current();

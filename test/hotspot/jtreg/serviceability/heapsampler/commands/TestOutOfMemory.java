@@ -133,6 +133,7 @@ public class TestOutOfMemory {
     Folder folder = Folder.create();
     try (Child child = Child.java(folder.path(), "-XX:+UseG1GC", "-Xmx16m", "Exhaust", "stay")) {
       child.awaitOutput("full");
+      // The first command also starts the thread that answers it.
       Profile census = Profile.parseDump(child.jcmd("HeapSampler.census", "file=-").succeeds());
       Check.atLeast(8 << 20, census.rows().heldBy("Exhaust.chain").sum(INUSE_SPACE), "bytes");
     }

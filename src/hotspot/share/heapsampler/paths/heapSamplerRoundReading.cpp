@@ -4,8 +4,8 @@
 #include "heapsampler/paths/heapSamplerReferences.inline.hpp"
 #include "heapsampler/paths/heapSamplerRound.hpp"
 #include "utilities/align.hpp"
-#include "utilities/count_trailing_zeros.hpp"
-#include "utilities/population_count.hpp"
+
+// The step of a Round that reads, and the memory for what it lists.
 
 namespace heapsampler {
 
@@ -59,20 +59,6 @@ NOINLINE bool Round::grow(Slice& slice, size_t more) {
   return true;
 }
 
-// Sorting the references by part would take three times as long.
-void Round::note_parts(Slice& slice) {
-  for (uint bit = 0; 1u << bit < _part_count; bit++) {
-    for (size_t group = 0; group < slice.groups(); group++) {
-      const Waiting* const first = slice.targets + group * group_size;
-      uint64_t bits = 0;
-      for (const Waiting* target = MIN2<const Waiting*>(first + group_size, slice.targets + slice.count); target-- > first;) {
-        bits = bits * 2 + (Marks::stripe_of(target->word()) >> bit & 1);
-      }
-      slice.part_bit(bit)[group] = bits;
-    }
-  }
-}
-
 template <typename F>
 void Round::read_slices(F read) {
   _part_count = round_up_power_of_2(MIN2(_crew.size(), _slice_count));
@@ -116,7 +102,7 @@ NOINLINE void Round::read_object(Slice& slice, uint visit, uint worker) {
   References::in_object(object, klass, add);
 }
 
-// Most of a pause is spent here. It does for plain objects what read_object() would, in a third of the instructions.
+// Most of a pause is spent here. It does for plain objects what read_object() would, in far fewer instructions.
 // A processor cannot foresee which fields are null, so each is written down, and a null is then written over.
 template <typename Loader>
 ATTRIBUTE_FLATTEN void Round::read_objects(Slice& slice, uint worker, Loader load) {
@@ -240,123 +226,6 @@ size_t Round::read_wide_arrays(Level& level) {
     level.arrays.truncate(level.next_array = 0, 1);
   }
   return count;
-}
-
-// Calls f(index) for each bit that is set. The lowest has `first_index`.
-template <typename F>
-static ALWAYSINLINE void for_each_bit(uint64_t bits, size_t first_index, F f) {
-  for (; bits != 0; bits &= bits - 1) {
-    f(first_index + count_trailing_zeros(bits));
-  }
-}
-
-// Each reference waits in a ring while its mark is fetched. Whether it wins cannot be foreseen, so that takes no branch.
-ATTRIBUTE_FLATTEN void Round::mark(uint part) {
-  struct Pending {
-    Marks::Mark mark;
-    uint64_t* wins;
-    uint64_t bit;
-  };
-  const size_t ring_size = 32;
-  Pending ring[ring_size];
-  size_t count = 0;
-  Marks& marks = _marks;
-  auto settle = [&](const Pending& pending) {
-    *pending.wins |= pending.bit & (0 - (uint64_t)pending.mark.set());
-  };
-  for (Slice* slice = _slices; slice < _slices + _slice_count; slice++) {
-    const Waiting* const targets = slice->targets;
-    for (size_t group = 0, first = 0; first < slice->count; group++, first += group_size) {
-      uint64_t in_part = UINT64_MAX >> (group_size - MIN2<size_t>(slice->count - first, group_size));
-      for (uint bit = 0; 1u << bit < _part_count; bit++) {
-        in_part &= (part >> bit & 1) != 0 ? slice->part_bit(bit)[group] : ~slice->part_bit(bit)[group];
-      }
-      uint64_t* const wins = slice->wins(part) + group;
-      *wins = 0;
-      for_each_bit(in_part, first, [&](size_t index) {
-        const Marks::Mark mark = marks.mark_of(targets[index].word());
-        Prefetch::write(mark.bits, 0);
-        Pending& pending = ring[count % ring_size];
-        if (count++ >= ring_size) {
-          settle(pending);
-        }
-        pending = {mark, wins, (uint64_t)1 << index % group_size};
-      });
-    }
-  }
-  for (size_t i = count - MIN2(count, ring_size); i < count; i++) {
-    settle(ring[i % ring_size]);
-  }
-  for (Slice* slice = _slices; slice < _slices + _slice_count; slice++) {
-    size_t winners = 0;
-    for (size_t group = 0; group < slice->groups(); group++) {
-      winners += population_count(slice->wins(part)[group]);
-    }
-    slice->winners_in_part[part] = winners;
-  }
-}
-
-inline uint32_t Round::move_of(const Slice& slice, Origin origin, uint worker, Access access) {
-  const Visit& visit = slice.visits[origin.visit];
-  const Klass* const holder = References::holder_of(object_of(slice.objects[origin.visit]), visit.klass, origin.offset);
-  return _ledger.move(worker, visit.node, holder, origin.offset, access);
-}
-
-// Leaves the winners at the front of the slice, and `without_move` counts those whose moves are new to the tree.
-void Round::keep_winners(Slice& slice, uint worker) {
-  size_t kept = 0;
-  size_t without_move = 0;
-  for (size_t group = 0; group < slice.groups(); group++) {
-    uint64_t wins = 0;
-    for (uint part = 0; part < _part_count; part++) {
-      wins |= slice.wins(part)[group];
-    }
-    for_each_bit(wins, group * group_size, [&](size_t index) {
-      Waiting target = slice.targets[index];
-      if (target.move() == PathTree::no_move) {
-        target = {target.word(), move_of(slice, slice.origins[kept] = slice.origins[index], worker, Access::find)};
-        without_move += target.move() == PathTree::no_move;
-      }
-      slice.targets[kept++] = target;
-    });
-  }
-  assert(kept == slice.winners, "were counted");
-  slice.count = kept;
-  slice.without_move = without_move;
-}
-
-void Round::append(Slice& slice, WaitingQueue& next, uint worker) {
-  if (slice.winners < slice.count || slice.without_move > 0) {
-    keep_winners(slice, worker);
-  }
-  next.for_each_run(slice.place, slice.count, [&](Waiting* run, size_t length, size_t done) {
-    memcpy(run, slice.targets + done, length * sizeof(Waiting));
-  });
-}
-
-void Round::reach(WaitingQueue& next) {
-  _crew.for_each(_part_count, [&](uint part, uint) { mark(part); });
-  Slice* const end = _slices + _slice_count;
-  size_t length = next.length();
-  for (Slice* slice = _slices; slice < end; slice++) {
-    slice->place = length;
-    slice->winners = 0;
-    for (uint part = 0; part < _part_count; part++) {
-      slice->winners += slice->winners_in_part[part];
-    }
-    length += slice->winners;
-  }
-  if (!next.extend(length - next.length())) {
-    return;
-  }
-  _crew.for_each(_slice_count, [&](uint index, uint worker) { append(_slices[index], next, worker); });
-  for (Slice* slice = _slices; slice < end; slice++) {
-    for (size_t i = 0; i < slice->count && slice->without_move > 0; i++) {
-      if (slice->targets[i].move() == PathTree::no_move) {
-        next[slice->place + i] = {slice->targets[i].word(), move_of(*slice, slice->origins[i], 0, Access::add)};
-      }
-    }
-  }
 }
 
 } // namespace heapsampler
