@@ -16,8 +16,9 @@ namespace heapsampler {
 // Objects are given by their word: their distance in words from the start of the heap.
 // Setting a bit is not atomic. Threads may mark at the same time if they keep to different stripes.
 class Marks : public StackObj {
-  static const int fragment_shift = 19; // 4 MiB of heap
+  static const int fragment_shift = 24; // 128 MiB of heap, whose bits fill one large page
   static const size_t fragment_length = ((size_t)1 << fragment_shift) / BitsPerWord;
+  static const size_t fragment_bytes = fragment_length * sizeof(uintptr_t);
 
   Memory& _memory;
   const JavaHeap::Range _heap;
@@ -33,6 +34,9 @@ class Marks : public StackObj {
 public:
   explicit Marks(Memory& memory);
   ~Marks();
+
+  // What they take besides that which `memory` counts.
+  size_t mapped_bytes() const;
 
   // Converts between objects and their words. A loop keeps its own copy in a register.
   struct Words {

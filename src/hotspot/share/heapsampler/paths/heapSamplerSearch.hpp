@@ -90,7 +90,7 @@ public:
   End end() const { return _end; }
   bool are_shortest() const { return _are_shortest; }
   size_t objects() const { return _objects; }
-  size_t peak_bytes() const { return _peak_bytes; }
+  size_t peak_bytes() const { return _peak_bytes + _marks.mapped_bytes(); }
   uint workers() const { return _crew.size(); }
 };
 
