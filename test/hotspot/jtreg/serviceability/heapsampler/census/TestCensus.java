@@ -237,8 +237,11 @@ public class TestCensus {
   private static void hold(CountDownLatch holding, Semaphore release) {
     byte[] local = Allocate.array(8 * KIB);
     holding.countDown();
-    release.acquireUninterruptibly();
-    Reference.reachabilityFence(local);
+    try {
+      release.acquireUninterruptibly();
+    } finally {
+      Reference.reachabilityFence(local);
+    }
   }
 
   /** Runs the check while so many threads each hold 8 KiB in a local variable. */

@@ -3,11 +3,15 @@
 
 import heapsampler.Allocate;
 import heapsampler.Loader;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Phaser;
+import java.util.concurrent.locks.LockSupport;
 
 /** Runs out of memory in the way that its argument names, and survives that if the JVM lets it. */
 public final class Exhaust {
@@ -43,12 +47,13 @@ public final class Exhaust {
     }
   }
 
-  /** Fills the heap to the last few bytes and keeps it so, until the input ends. */
+  /** Fills the heap to the last few bytes, and keeps it so until the process is killed. */
   private static void stayFull() throws IOException {
+    OutputStream out = new FileOutputStream(FileDescriptor.out);
     byte[] full = "full\n".getBytes(StandardCharsets.UTF_8);
     // These link their calls, for which there will be no room.
-    System.out.write(full, 0, 0);
-    System.in.read(full, 0, 0);
+    out.write(("until an " + OutOfMemoryError.class + "\n").getBytes(StandardCharsets.UTF_8));
+    LockSupport.parkNanos(1);
     for (int size = LEAK_SIZE; size > 0; size /= 32) {
       try {
         while (true) {
@@ -58,9 +63,10 @@ public final class Exhaust {
         // Smaller ones may still fit.
       }
     }
-    System.out.write(full, 0, full.length);
-    System.in.read(full, 0, 1);
-    chain = null;
+    out.write(full);
+    while (true) {
+      LockSupport.parkNanos(Long.MAX_VALUE);
+    }
   }
 
   private static void first() {
