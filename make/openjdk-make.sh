@@ -69,17 +69,13 @@ if is_up_to_date; then
 fi
 [[ ! -f $started ]] || discard_last_outputs
 
-# A fastdebug HotSpot is built for its asserts, and compiles in a third less time this way.
-overrides=()
-[[ $name != fastdebug ]] || overrides=({C,CXX}_O_FLAG_HIGHEST_JVM=-O1)
-
 say "Building OpenJDK ($name, $target)"
 mkdir -p "$BUILD/logs"
 rm -f "$finished"
 touch "$started"
 cd "$top"
 # Debian's tarball has no PC/SC headers, and configure has no option for the system's.
-if ! CPATH=/usr/include/PCSC make "SPEC=$output/spec.gmk" CONF_CHECK=auto "${overrides[@]}" "$target" 2>&1 |
+if ! CPATH=/usr/include/PCSC make "SPEC=$output/spec.gmk" CONF_CHECK=auto "$target" 2>&1 |
   tee "$log" | show_progress; then
   rm "$started"
   grep -E -m 20 'error[: ]|undefined reference' "$log" >&2 || tail -n 20 "$log" >&2
