@@ -14,7 +14,8 @@ public final class DumpOptions {
 
   /**
    * Returns the JVM's defaults. For a heap recording they are a whole-heap collection first, and no
-   * paths. A census recording needs no collection, and refuses {@link #paths}.
+   * paths. A census recording needs no collection, and refuses {@link #paths}. A native recording
+   * never collects, and refuses both.
    */
   public static DumpOptions defaults() {
     return new DumpOptions(Arguments.NONE);

@@ -11,6 +11,8 @@ import java.util.Optional;
 public enum Event {
   /** Samples of the objects that are allocated, each followed until it is collected. */
   HEAP,
+  /** Samples of the memory that is allocated outside the heap, each followed until it is freed. */
+  NATIVE,
   /** An exact count of the reachable objects, by what holds them. */
   CENSUS;
 

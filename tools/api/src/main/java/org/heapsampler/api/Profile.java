@@ -129,13 +129,19 @@ public record Profile(
     return Event.CENSUS.isStatedIn(comments);
   }
 
+  /** Returns whether this profile is of memory outside the heap. */
+  public boolean isNative() {
+    return Event.NATIVE.isStatedIn(comments);
+  }
+
   /** Returns whether the profile has this type. Where it has not, the type's values read as 0. */
   public boolean has(SampleType type) {
     return schema.indexOf(type.id()) >= 0;
   }
 
   /**
-   * Returns the known types that it has: eight in a heap profile, three in a census, four from Go.
+   * Returns the known types that it has: eight in a heap profile, four in a native one or one from
+   * Go, three in a census.
    */
   public List<SampleType> types() {
     return schema.names().stream()

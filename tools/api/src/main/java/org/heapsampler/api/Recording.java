@@ -35,8 +35,8 @@ public final class Recording implements AutoCloseable {
   }
 
   /**
-   * Returns the profile as Java objects. A heap recording runs a whole-heap collection first, and a
-   * census recording takes a census.
+   * Returns the profile as Java objects. A heap recording runs a whole-heap collection first, a
+   * native recording does not, and a census recording takes a census.
    */
   public Profile profile() {
     return profile(DumpOptions.defaults());

@@ -52,7 +52,7 @@ public record RecordingStatus(Map<String, String> properties) {
     return samplingNumber("samples");
   }
 
-  /** Returns the number of samples whose object has not been collected. */
+  /** Returns the number of samples whose object has not been collected or, if native, freed. */
   public long liveSamples() {
     return samplingNumber("live_samples");
   }

@@ -18,11 +18,14 @@ import org.heapsampler.profile.ValueType;
  * <p>A row without an {@linkplain #ageMillis age} holds history: the allocated, survived and peak
  * values. A row with one holds objects that are not yet collected.
  *
+ * <p>In a native profile, an object is one block of memory, and it is live until it is freed. Rows
+ * have a {@link #source} in place of a class.
+ *
  * <p>In a census, a row counts the objects of one class under one path. It is exact, live and
  * without an age, and its stack is the path with the class innermost.
  *
  * <p>{@link #valueOf} and {@link #labels} reach all that the row has. The other methods read the
- * types and labels of a heap profile or a census.
+ * types and labels of a heap profile, a native profile or a census.
  */
 public final class Row {
   private final RowContext context;
@@ -83,6 +86,14 @@ public final class Row {
   /** Returns the objects' class, such as {@code byte[]}. Go's profiles have none. */
   public Optional<String> className() {
     return text("class");
+  }
+
+  /**
+   * Returns what allocated the memory of a native profile's row: {@code Unsafe}, {@code metaspace},
+   * or the library that called {@code malloc}, such as {@code libz.so.1}.
+   */
+  public Optional<String> source() {
+    return text("source");
   }
 
   /** Returns the size of one object, or the mean where near sizes share the row; 0 if unknown. */

@@ -11,9 +11,9 @@ import org.heapsampler.profile.Schema;
 import org.heapsampler.profile.ValueType;
 
 /**
- * What a heap profile or a census counts. Every value is already scaled to stand for the whole
- * program. No profile has them all: {@link Profile#types} lists those that it has, and {@link
- * Profile#schema} also any others.
+ * What a heap profile, a native profile or a census counts. Every value is already scaled to stand
+ * for the whole program. No profile has them all: {@link Profile#types} lists those that it has,
+ * and {@link Profile#schema} also any others.
  */
 public enum SampleType {
   /** The number of objects allocated. */
@@ -24,7 +24,7 @@ public enum SampleType {
   INUSE_OBJECTS,
   /**
    * The bytes that are not yet collected and have survived a collection. In a census, the bytes
-   * that are reachable.
+   * that are reachable. In a native profile, the bytes that are not yet freed.
    */
   INUSE_SPACE,
   /** The part of {@link #INUSE_SPACE} that the last whole-heap collection found alive. */

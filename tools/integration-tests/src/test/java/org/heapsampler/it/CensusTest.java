@@ -132,7 +132,7 @@ class CensusTest {
 
   @Test
   void theFlagsRecordingsAreFoundByTheirKind() {
-    for (Event event : Event.values()) {
+    for (Event event : List.of(Event.HEAP, Event.CENSUS)) {
       assertThat(sampler.recording(event.defaultName()).status().event()).contains(event);
     }
   }
