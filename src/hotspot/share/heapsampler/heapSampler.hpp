@@ -11,6 +11,7 @@
 #include "utilities/globalDefinitions.hpp"
 
 class BoolObjectClosure;
+class ClassLoaderData;
 class CodeBlob;
 class Handle;
 class JavaThread;
@@ -19,8 +20,9 @@ class OopClosure;
 struct jvmtiExtensionFunctionInfo;
 
 // The sampler keeps recordings of what a program does, by Java stack. A heap recording picks
-// allocations at random byte distances, and follows each picked object until it dies. A census
-// counts all that is in the heap at one moment, by what holds it.
+// allocations at random byte distances, and follows each picked object until it dies. A native
+// recording does the same outside the heap. A census counts all that is in the heap at one moment,
+// by what holds it.
 //
 // This header is all that the rest of HotSpot sees: the hooks that it calls. Everything else is in
 // the namespace heapsampler, in these folders. Each includes only the ones listed before it.
@@ -32,6 +34,7 @@ struct jvmtiExtensionFunctionInfo;
 //   paths       searches the heap from its roots, to find what holds each object
 //   recording   what all kinds of recording share: settings, the life cycle and the registry
 //   heap        the heap recording: when to sample, and following objects through collections
+//   native      the native recording: seeing malloc and free, and following addresses
 //   census      the census, and the recording that takes one when it writes
 //   output      when profiles are written, and to which files
 //   interfaces  the flag, jcmd, JVMTI and the hooks that concern every recording
@@ -64,7 +67,9 @@ public:
   }
 
   static void allocation_failed(JavaThread* thread, Klass* klass, size_t words);
-  static void metaspace_exhausted();
+  static void metaspace_exhausted(JavaThread* thread, size_t words);
+  // Its stack trace is about to be filled in.
+  static void throwable_constructed(JavaThread* thread, const Handle& throwable);
 
   // The virtual thread is already mounted on `carrier`.
   static void continuation_resumed(JavaThread* carrier) {
@@ -72,6 +77,31 @@ public:
       resumed_while_filtering(carrier);
     }
   }
+
+  // Native memory
+
+  static bool follows_native() { return Atomic::load_acquire(&_follows_native); }
+
+  // Does the work of os::realloc for Unsafe, while follows_native().
+  static void* unsafe_reallocate(void* old_memory, size_t bytes);
+
+  static void metadata_allocated(ClassLoaderData* loader, void* memory, size_t words) {
+    if (follows_native()) {
+      metadata_allocated_while_following(loader, memory, words);
+    }
+  }
+
+  static void before_free(void* memory) {
+    if (follows_native()) {
+      before_free_while_following(memory);
+    }
+  }
+
+  // Gives the address to use for what dlsym has found. That is another only for malloc and its kin.
+  static void* symbol_found(const char* name, void* address);
+
+  // The current thread has done what its poll was armed for, and is about to disarm it.
+  static void poll_processed(JavaThread* thread);
 
   // Unloading
 
@@ -127,13 +157,18 @@ public:
     Atomic::release_store(&_is_sampling, is_sampling);
   }
 
+  static void set_following_native(bool value) { Atomic::release_store(&_follows_native, value); }
+
 private:
   static volatile bool _is_sampling;
   static volatile bool _has_sampled;
   static volatile bool _is_filtering_threads;
+  static volatile bool _follows_native;
 
   static void allocated_while_sampling(JavaThread* thread, oop object, Klass* klass, size_t words);
   static void resumed_while_filtering(JavaThread* carrier);
+  static void metadata_allocated_while_following(ClassLoaderData* loader, void* memory, size_t words);
+  static void before_free_while_following(void* memory);
 };
 
 #endif // SHARE_HEAPSAMPLER_HEAPSAMPLER_HPP

@@ -23,6 +23,8 @@ public:
   void describe(Facts& facts) override { describe(moment(), facts); }
   ProfileSize profile_size() override { return {}; }
   bool write_profile(const DumpSettings& dump, Facts& comments, ProfileOutput output) override;
+  // A census is a pause, which must not come outside the time that the user chose.
+  bool writes_at(Occasion occasion) const override { return state() == State::running && occasion != Occasion::exit; }
 };
 
 } // namespace heapsampler

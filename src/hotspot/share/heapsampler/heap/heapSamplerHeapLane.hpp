@@ -39,9 +39,6 @@ private:
   Random _random;
   uint64_t _distance_sum; // of the prepared samples
 
-  // Arrays of very different sizes get different sites, so that a row's mean size says something.
-  static uint32_t size_range(uint32_t words) { return words <= 8 ? words : 8 + log2i(words); }
-
 public:
   explicit HeapLane(const Setup& setup);
 

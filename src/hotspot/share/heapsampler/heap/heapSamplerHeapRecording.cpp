@@ -4,8 +4,9 @@
 #include "gc/shared/collectedHeap.hpp"
 #include "heapsampler/heap/heapSamplerHeapProfile.hpp"
 #include "heapsampler/heap/heapSamplerHeapRecording.hpp"
-#include "heapsampler/heap/heapSamplerSampleRoom.hpp"
 #include "heapsampler/heap/heapSamplerSchedule.hpp"
+#include "heapsampler/recording/heapSamplerRecording.inline.hpp"
+#include "logging/log.hpp"
 #include "memory/universe.hpp"
 #include "runtime/javaThread.hpp"
 #include "services/memoryUsage.hpp"
@@ -72,33 +73,26 @@ bool HeapRecording::leaves_out(JavaThread* thread) const {
   return !_thread_filter.passes(thread) || (!settings().jit && is_requesting_compilation(thread));
 }
 
-// Leaves the samples in the lane if the recording's lock is taken and the caller need not wait.
 void HeapRecording::empty_and_unlock(HeapLane* lane, bool must_wait) {
-  lane->prepare();
-  if (must_wait) {
-    lock().lock();
-  } else if (!lock().try_lock()) {
-    return lane->unlock();
-  }
-  lane->empty_into(_sites, _samples, _lane_counts);
-  lock().unlock();
-  lane->unlock();
-
-  SampleRoom::make_if_tight();
-  if (stack_engine().cache().has_retired_tables()) {
-    _lanes.let_go_of_retired_tables();
-  }
+  Recording::empty_and_unlock(_lanes, lane, must_wait, [&](HeapLane& full) { full.empty_into(_sites, _samples, _lane_counts); });
 }
 
 void HeapRecording::empty_lanes() {
-  _lanes.for_each([&](HeapLane& lane) {
-    lane.lock();
-    if (lane.is_empty()) {
-      lane.unlock();
-    } else {
-      empty_and_unlock(&lane, true /* must_wait */);
-    }
-  });
+  empty_all(_lanes, [&](HeapLane& lane) { lane.empty_into(_sites, _samples, _lane_counts); });
+}
+
+void HeapRecording::thin_one_slice() {
+  const FairLock::Locker locker(lock());
+  const Samples::Counts& counts = _samples.counts();
+  const uint level_before = counts.level;
+  // Another thread may have made room while this one waited.
+  if (Memory::samples_are_tight()) {
+    _samples.thinning().advance();
+  }
+  if (counts.level != level_before) {
+    log_debug(heapsampler)("Recording \"%s\" is at the memory limit and follows a sample per " UINT64_FORMAT " bytes",
+                           settings().name, Statistics::rate_at_level(settings().rate, counts.level));
+  }
 }
 
 // Whoever comes may do the next slice, so a safepoint need not wait for the collector's thread.
@@ -153,9 +147,7 @@ void HeapRecording::describe(const Summary& summary, Facts& facts) const {
     facts.add_number("only_thread", settings().only_thread);
   }
   facts.add_number("samples", counts.taken);
-  Buffer pace;
-  summary.pace.for_each_until(summary.stop_nanos, [&](uint64_t samples) { pace.print(" " UINT64_FORMAT, samples); });
-  facts.add("samples_over_time", "each " JLONG_FORMAT " ns%s", summary.pace.stretch_nanos(), pace.text());
+  summary.pace.describe(summary.stop_nanos, facts);
   facts.add_number("live_samples", counts.live());
   facts.add_number("collected_samples", counts.collected);
   facts.add_number("dropped_samples", counts.dropped);

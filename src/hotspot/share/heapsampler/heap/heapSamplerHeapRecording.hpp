@@ -20,7 +20,6 @@ namespace heapsampler {
 //   a collection -> the collector's hooks -> Samples
 //   a reader -> Snapshot -> Rows, or an agent's Traces
 class HeapRecording final : public Recording {
-  friend class SampleRoom;
   friend class Snapshot;
 
 public:
@@ -88,6 +87,10 @@ public:
   void describe(Facts& facts) override { describe(summary(), facts); }
   ProfileSize profile_size() override;
   bool write_profile(const DumpSettings& dump, Facts& comments, ProfileOutput output) override;
+  bool writes_at(Occasion occasion) const override { return is_open() && occasion != Occasion::other_memory_exhausted; }
+
+  size_t sample_bytes() const override { return _samples.memory().size(); }
+  void thin_one_slice() override;
 
   // For Schedule.
 

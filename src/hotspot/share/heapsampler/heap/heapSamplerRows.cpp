@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include "heapsampler/heap/heapSamplerRows.hpp"
+#include "heapsampler/sites/heapSamplerRounding.hpp"
 
 namespace heapsampler {
 
@@ -40,14 +41,6 @@ void Rows::write(const Row& row) {
   _writer.end_row();
 }
 
-static int64_t round_bytes(double bytes) {
-  return (int64_t)(bytes + 0.5);
-}
-
-static double rounding_offset(const Sites::Site& site) {
-  return Hash::to_fraction(Hash::finish(site.hash));
-}
-
 void Rows::write_history() {
   const uint64_t rate = _snapshot.recording().settings().rate;
   for (uint32_t id = 0; id < _snapshot.sites().length() && _writer.wants_more(); id++) {
@@ -57,31 +50,19 @@ void Rows::write_history() {
     if (site.events == 0 && survivors.survived_bytes == 0) {
       continue;
     }
-    Row row = {id, {}, site.events == 0 ? 0 : (uint64_t)round_bytes(site.amount / site.events), rate, -1, {}};
-    row.values[alloc_objects] = Statistics::round_unbiased(site.events, rounding_offset(site));
-    row.values[alloc_space] = round_bytes(site.amount);
+    Row row = {id, {}, site.events == 0 ? 0 : (uint64_t)Rounding::nearest(site.amount / site.events), rate, -1, {}};
+    row.values[alloc_objects] = Statistics::round_unbiased(site.events, Rounding::offset_for(site));
+    row.values[alloc_space] = Rounding::nearest(site.amount);
     if (survivors.level > 0) {
       write(row);
       row.values[alloc_objects] = 0;
       row.values[alloc_space] = 0;
       row.rate = Statistics::rate_at_level(rate, survivors.level);
     }
-    row.values[survived_space] = round_bytes(survivors.survived_bytes);
-    row.values[peak_space] = round_bytes(survivors.peak_bytes);
+    row.values[survived_space] = Rounding::nearest(survivors.survived_bytes);
+    row.values[peak_space] = Rounding::nearest(survivors.peak_bytes);
     write(row);
   }
-}
-
-// Adds to a total, and returns how much the rounded total has grown.
-static int64_t add_rounded(double& total, double value, double offset) {
-  const int64_t before = Statistics::round_unbiased(total, offset);
-  return Statistics::round_unbiased(total += value, offset) - before;
-}
-
-// Ages that agree in their six highest bits share a row.
-static uint64_t age_range(uint64_t millis) {
-  const int dropped_bits = MAX2(log2i_graceful(millis) - 5, 0);
-  return millis >> dropped_bits << dropped_bits;
 }
 
 bool Rows::write_live() {
@@ -106,7 +87,7 @@ bool Rows::write_live() {
   for (uint32_t i = 0; i < _snapshot.sample_count() && _writer.wants_more(); i++) {
     const Sample& sample = _snapshot.sample(i);
     const uint64_t age = MAX2<jlong>(summary.now_nanos - _snapshot.time_of(sample), 0) / NANOSECS_PER_MILLISEC;
-    const Group key = {sample.site, (uint32_t)sample.level, age_range(age), _paths == nullptr ? Paths::Path() : _paths->of(i)};
+    const Group key = {sample.site, (uint32_t)sample.level, Rounding::age_range(age), _paths == nullptr ? Paths::Path() : _paths->of(i)};
     const uint64_t hash = Hash::of((uint64_t)key.site << 32 | key.level, Hash::add(key.age_range, p2i(key.path.text)));
     uint32_t id = index.find(hash, [&](uint32_t other) {
       const Group& group = groups[other];
@@ -130,7 +111,7 @@ bool Rows::write_live() {
     }
   }
 
-  // A site's running totals are what gets rounded, so its rows add up the same however its ages are grouped.
+  // By site; see Rounding::add().
   struct Totals {
     double objects;
     double reachable_bytes;
@@ -143,14 +124,14 @@ bool Rows::write_live() {
   }
   for (uint32_t id = 0; id < groups.length() && _writer.wants_more(); id++) {
     const Group& group = groups[id];
-    Row row = {group.site, {}, (uint64_t)round_bytes((group.inuse_bytes + group.recent_bytes) / group.objects),
+    Row row = {group.site, {}, (uint64_t)Rounding::nearest((group.inuse_bytes + group.recent_bytes) / group.objects),
                Statistics::rate_at_level(rate, group.level), (int64_t)(group.age_sum / group.objects + 0.5), group.path};
     Totals& totals = so_far[group.site];
-    row.values[inuse_objects] = add_rounded(totals.objects, group.inuse_objects, rounding_offset(_snapshot.sites()[group.site]));
-    row.values[reachable_space] = add_rounded(totals.reachable_bytes, group.reachable_bytes, 0.5);
+    row.values[inuse_objects] = Rounding::add(totals.objects, group.inuse_objects, Rounding::offset_for(_snapshot.sites()[group.site]));
+    row.values[reachable_space] = Rounding::add(totals.reachable_bytes, group.reachable_bytes, 0.5);
     row.values[inuse_space] = row.values[reachable_space] +
-                              add_rounded(totals.other_inuse_bytes, group.inuse_bytes - group.reachable_bytes, 0.5);
-    row.values[recent_space] = add_rounded(totals.recent_bytes, group.recent_bytes, 0.5);
+                              Rounding::add(totals.other_inuse_bytes, group.inuse_bytes - group.reachable_bytes, 0.5);
+    row.values[recent_space] = Rounding::add(totals.recent_bytes, group.recent_bytes, 0.5);
     write(row);
   }
   memory.free(so_far, _snapshot.sites().length() * sizeof(Totals));

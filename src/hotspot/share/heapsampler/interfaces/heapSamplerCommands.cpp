@@ -11,6 +11,7 @@
 #include "heapsampler/output/heapSamplerDump.hpp"
 #include "heapsampler/output/heapSamplerFiles.hpp"
 #include "heapsampler/recording/heapSamplerControl.hpp"
+#include "heapsampler/recording/heapSamplerRecording.hpp"
 #include "heapsampler/recording/heapSamplerRegistry.hpp"
 #include "heapsampler/utilities/heapSamplerBlocking.hpp"
 #include "heapsampler/utilities/heapSamplerText.hpp"
@@ -198,13 +199,19 @@ static void answer_with(Dump& dump, const Options& options, Buffer& out, Error& 
   }
 }
 
-class CensusDCmd : public SamplerDCmd<Options::census> {
+class CensusDCmd : public SamplerDCmd<Options::census>, private ProfileSource {
+  void append_title(Buffer& out) const override { out.append("a census"); }
+
+  bool write_profile(const DumpSettings& dump, Facts& comments, ProfileOutput output) override {
+    return Census::write({dump.paths_limit_nanos}, comments, output);
+  }
+
   void run(Options& options, Buffer& out, Error& error) override {
     options.gc = false;
     if (!options.settings.has_file()) {
       strcpy(options.settings.file, Files::default_pattern(Kind::census));
     }
-    Dump dump(nullptr, "census");
+    Dump dump(*this, "census");
     answer_with(dump, options, out, error);
   }
 
@@ -220,7 +227,7 @@ class DumpDCmd : public SamplerDCmd<Options::dump> {
     const Registry::Pinned recording(nullptr, options.settings.name);
     if (require(recording, options, error)) {
       options.adapt_to(recording->settings(), error);
-      Dump dump(&*recording, "dump");
+      Dump dump(*recording, "dump");
       answer_with(dump, options, out, error);
     }
   }

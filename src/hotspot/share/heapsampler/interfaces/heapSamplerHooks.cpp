@@ -6,7 +6,9 @@
 #include "heapsampler/heapSampler.hpp"
 #include "heapsampler/interfaces/heapSamplerJvmti.hpp"
 #include "heapsampler/interfaces/heapSamplerStartFlags.hpp"
+#include "heapsampler/native/heapSamplerAddressTable.hpp"
 #include "heapsampler/output/heapSamplerCollectingThread.hpp"
+#include "heapsampler/output/heapSamplerDirectMemoryError.hpp"
 #include "heapsampler/output/heapSamplerTimer.hpp"
 #include "heapsampler/output/heapSamplerTriggers.hpp"
 #include "heapsampler/recording/heapSamplerControl.hpp"
@@ -45,13 +47,19 @@ void HeapSampler::allocation_failed(JavaThread* thread, Klass* klass, size_t wor
     Schedule::interrupt(thread);
   }
   if (!Registry::is_empty() && !thread->is_in_internal_oome_mark()) {
-    Triggers::at_out_of_memory(thread, klass, words);
+    Triggers::at_out_of_memory(thread, {(uint64_t)words * HeapWordSize, klass});
   }
 }
 
-void HeapSampler::metaspace_exhausted() {
+void HeapSampler::metaspace_exhausted(JavaThread* thread, size_t words) {
   if (!Registry::is_empty() && is_init_completed()) {
-    Triggers::at_out_of_metaspace();
+    Triggers::at_out_of_memory(thread, {(uint64_t)words * BytesPerWord, nullptr, "metaspace"});
+  }
+}
+
+void HeapSampler::throwable_constructed(JavaThread* thread, const Handle& throwable) {
+  if (!Registry::is_empty()) {
+    DirectMemoryError::check(thread, throwable);
   }
 }
 
@@ -68,4 +76,5 @@ void HeapSampler::method_freed(Method* method) {
 
 void HeapSampler::classes_unloaded() {
   Registry::for_each([](Recording& recording) { recording.stack_engine().classes_unloaded(); });
+  AddressTable::remove_unloaded_metadata();
 }

@@ -144,7 +144,7 @@ jvmtiError JvmtiEnv::GetHeapSamplingStats(jvmtiHeapSamplingStats* stats) {
 }
 
 static jvmtiError encode(JvmtiEnv* env, Recording& recording, jint* size, unsigned char** bytes) {
-  Dump dump(&recording, "jvmti");
+  Dump dump(recording, "jvmti");
   dump.note_no_collection();
   Buffer profile;
   Error error;

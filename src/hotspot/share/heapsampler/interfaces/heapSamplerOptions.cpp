@@ -16,6 +16,7 @@ using Type = Options::Type;
 
 static const int at_start = Options::flag | Options::start;
 static const int heap_only = 1 << (int)Kind::heap;
+static const int native = 1 << (int)Kind::native;
 static const int any_kind = (1 << kind_count) - 1;
 static const uint64_t millisecond = NANOSECS_PER_MILLISEC;
 static const uint64_t day = 24 * 3600 * NANOSECS_PER_SEC;
@@ -25,8 +26,8 @@ const Options::Definition Options::definitions[] = {
   {"name", Type::text, at_start | dump | name_only, any_kind, offsetof(Options, settings.name), 1, sizeof(settings.name) - 1, "default",
    "Name of the recording; one that is not of the heap is named after its kind"},
   {"event", Type::text, at_start, any_kind, offsetof(Options, events), 1, sizeof(events) - 1, "heap",
-   "What to record: heap or census, or heap+census for a recording of each"},
-  {"rate", Type::size, at_start, heap_only, offsetof(Options, settings.rate), 0, max_jint, "512k",
+   "What to record: heap, native or census, or several as in heap+native for a recording of each"},
+  {"rate", Type::size, at_start, heap_only | native, offsetof(Options, settings.rate), 0, max_jint, "512k",
    "Mean bytes between samples; 0 samples every allocation"},
   {"depth", Type::number, at_start, any_kind, offsetof(Options, settings.depth), 1, max_depth, "1024",
    "Most frames kept of a stack, innermost first"},
@@ -53,10 +54,10 @@ const Options::Definition Options::definitions[] = {
   {"checkpoints", Type::boolean, at_start, heap_only, offsetof(Options, settings.checkpoints), 0, 1, "false",
    "Collect and write a profile at growing gaps, for up to a tenth of the time; not for a service"},
   {"gc", Type::boolean, dump, any_kind, offsetof(Options, gc), 0, 1, "true",
-   "Run a whole-heap collection first; for a census, the default is false"},
+   "Run a whole-heap collection first; for a census the default is false, and a native profile never collects"},
   {"paths", Type::boolean, at_start | dump, heap_only, offsetof(Options, settings.dump.paths), 0, 1, "false",
    "Find each reachable sample's path from a root, in a pause"},
-  {"pathslimit", Type::duration, at_start | dump, any_kind, offsetof(Options, settings.dump.paths_limit_nanos), 0, longest, "5s",
+  {"pathslimit", Type::duration, at_start | dump, any_kind & ~native, offsetof(Options, settings.dump.paths_limit_nanos), 0, longest, "5s",
    "Longest pause for finding paths, or for a census"},
   {"pathslimit", Type::duration, census, any_kind, offsetof(Options, settings.dump.paths_limit_nanos), 0, longest, nullptr,
    "Longest pause; without it, the census runs to its end"},
@@ -260,7 +261,7 @@ int Options::parse_events(Error& error) const {
       kind++;
     }
     if (kind == kind_count) {
-      error.set(Error::argument, "Option event must be heap, census or heap+census, not \"%s\".", events);
+      error.set(Error::argument, "Option event must be heap, native or census, or several as in heap+native, not \"%s\".", events);
     }
     kinds |= 1 << kind;
     if (*at == '\0') {
@@ -273,7 +274,7 @@ int Options::parse_events(Error& error) const {
 void Options::refuse_unless_applicable(int kinds, Error& error) const {
   for (int i = 0; i < definition_count; i++) {
     if ((given >> i & 1) != 0 && (definitions[i].kinds & kinds) == 0) {
-      error.set(Error::argument, "Option %s does not apply to event=%s.", definitions[i].key, name_of((Kind)log2i(kinds)));
+      error.set(Error::argument, "Option %s does not apply to event=%s.", definitions[i].key, is_power_of_2(kinds) ? name_of((Kind)log2i(kinds)) : events);
     }
   }
 }
@@ -340,11 +341,12 @@ void Options::adapt_to(const Settings& recording, Error& error) {
   if (!settings.has_file()) {
     strcpy(settings.file, recording.has_file() ? recording.file : Files::default_pattern(recording.kind));
   }
-  if (recording.kind == Kind::census) {
-    gc &= is_given("gc");
-    if (!is_given("pathslimit")) {
-      settings.dump = recording.dump;
-    }
+  gc &= recording.kind == Kind::heap || is_given("gc");
+  if (recording.kind == Kind::native && gc) {
+    error.set(Error::argument, "Option gc=true does not apply to event=native, whose profiles never collect. GC.run does.");
+  }
+  if (recording.kind == Kind::census && !is_given("pathslimit")) {
+    settings.dump = recording.dump;
   }
 }
 

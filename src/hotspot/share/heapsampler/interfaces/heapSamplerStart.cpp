@@ -4,6 +4,7 @@
 #include "heapsampler/census/heapSamplerCensusRecording.hpp"
 #include "heapsampler/heap/heapSamplerHeapRecording.hpp"
 #include "heapsampler/interfaces/heapSamplerStart.hpp"
+#include "heapsampler/native/heapSamplerNativeRecording.hpp"
 #include "heapsampler/output/heapSamplerFiles.hpp"
 #include "heapsampler/output/heapSamplerOutputs.hpp"
 #include "heapsampler/output/heapSamplerTimer.hpp"
@@ -14,6 +15,7 @@ namespace heapsampler {
 static Recording* create_of_kind(const Settings& settings) {
   switch (settings.kind) {
     case Kind::heap:   return HeapRecording::create(settings);
+    case Kind::native: return NativeRecording::create(settings);
     case Kind::census: return CensusRecording::create(settings);
   }
   ShouldNotReachHere();

@@ -4,22 +4,22 @@
 #ifndef SHARE_HEAPSAMPLER_OUTPUT_HEAPSAMPLERDUMP_HPP
 #define SHARE_HEAPSAMPLER_OUTPUT_HEAPSAMPLERDUMP_HPP
 
-#include "heapsampler/recording/heapSamplerRecording.hpp"
+#include "heapsampler/recording/heapSamplerProfileSource.hpp"
 #include "heapsampler/utilities/heapSamplerBuffer.hpp"
 #include "heapsampler/utilities/heapSamplerError.hpp"
 #include "heapsampler/utilities/heapSamplerFacts.hpp"
 
 namespace heapsampler {
 
-// Makes one profile of a recording, or a census that belongs to none. A Java thread must be in the VM.
+// Makes one profile, and says why and when it was made. A Java thread must be in the VM.
 class Dump : public StackObj {
-  Recording* const _recording; // null for such a census
+  ProfileSource& _source;
   Facts _comments;
   const volatile bool* _is_cancelled;
 
 public:
   // `trigger` says why it is made. See ProfileOutput for `is_cancelled`.
-  Dump(Recording* recording, const char* trigger, const volatile bool* is_cancelled = nullptr);
+  Dump(ProfileSource& source, const char* trigger, const volatile bool* is_cancelled = nullptr);
 
   Facts& comments() { return _comments; }
 

@@ -14,7 +14,10 @@ namespace heapsampler {
 // Names and writes profile files.
 class Files : AllStatic {
 public:
-  static const char* default_pattern(Kind kind) { return kind == Kind::heap ? "heap-%p-%t.pb.gz" : "census-%p-%t.pb.gz"; }
+  static const char* default_pattern(Kind kind) {
+    const char* const patterns[kind_count] = {"heap-%p-%t.pb.gz", "native-%p-%t.pb.gz", "census-%p-%t.pb.gz"};
+    return patterns[(int)kind];
+  }
 
   static void check_pattern(const char* pattern, Error& error);
   // Creates the folder, and makes sure that a file can be written there.

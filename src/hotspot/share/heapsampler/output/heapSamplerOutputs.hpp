@@ -8,27 +8,33 @@
 #include "heapsampler/output/heapSamplerCheckpoints.hpp"
 #include "heapsampler/output/heapSamplerSeries.hpp"
 #include "heapsampler/recording/heapSamplerRecording.hpp"
+#include "utilities/population_count.hpp"
 
 namespace heapsampler {
 
 // What is kept for each open recording between the profiles that it writes unasked.
 class Outputs : public Recording::Attachment {
-  volatile bool _has_run_out_of_memory;
+  uint _errors_seen; // a bit for each Occasion
 
 public:
   Series series;
   AutoGc auto_gc;
   Checkpoints checkpoints;
 
-  explicit Outputs(const Settings& settings) : _has_run_out_of_memory(false), series(settings) {}
+  explicit Outputs(const Settings& settings) : _errors_seen(0), series(settings) {}
 
   static Outputs& of(const Recording& recording) {
     assert(recording.attachment() != nullptr, "only a recording that was opened has them");
     return *static_cast<Outputs*>(recording.attachment());
   }
 
-  // True the first time.
-  bool claim_out_of_memory() { return !Atomic::cmpxchg(&_has_run_out_of_memory, false, true); }
+  // Counts a kind of OutOfMemoryError. Gives 0 if it has come before, and else how many kinds there have been.
+  // One thread at a time may call it.
+  uint count_error(Recording::Occasion occasion) {
+    const uint before = _errors_seen;
+    _errors_seen |= 1u << (uint)occasion;
+    return _errors_seen == before ? 0 : population_count(_errors_seen);
+  }
 };
 
 } // namespace heapsampler

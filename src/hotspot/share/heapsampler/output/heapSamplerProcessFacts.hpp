@@ -4,21 +4,20 @@
 #ifndef SHARE_HEAPSAMPLER_OUTPUT_HEAPSAMPLERPROCESSFACTS_HPP
 #define SHARE_HEAPSAMPLER_OUTPUT_HEAPSAMPLERPROCESSFACTS_HPP
 
+#include "heapsampler/output/heapSamplerFailedAllocation.hpp"
 #include "heapsampler/utilities/heapSamplerFacts.hpp"
-#include "heapsampler/utilities/heapSamplerJavaHeap.hpp"
+#include "memory/allStatic.hpp"
 
 class JavaThread;
-class Klass;
 
 namespace heapsampler {
 
-// What a profile says of the process, besides the recording. A Java thread must be in the VM.
+// What a profile says about the JVM that wrote it.
 class ProcessFacts : AllStatic {
-  static void add_resident_sizes(Facts& facts, JavaHeap::Range heap);
-
 public:
   static void add_heap_and_process(Facts& facts);
-  static void add_failed_allocation(Facts& facts, JavaThread* thread, Klass* klass, size_t words);
+  // The thread must be the current one.
+  static void add_failed_allocation(Facts& facts, JavaThread* thread, const FailedAllocation& failed);
 };
 
 } // namespace heapsampler

@@ -50,7 +50,7 @@ static jlong serve(Recording& recording) {
   }
   const Recording::Moment moment = recording.moment();
   const jlong end = serve_duration(recording, moment);
-  return MIN2(end, serve_interval(recording, moment));
+  return MIN3(end, serve_interval(recording, moment), recording.serve());
 }
 
 static volatile bool is_stopped = false;
@@ -93,7 +93,7 @@ void Timer::start(Error& error) {
     TimerThread* const thread = new TimerThread();
     if (!os::create_thread(thread, os::os_thread)) {
       delete thread;
-      return error.set(Error::memory, "Cannot create the thread that delay, duration and interval need.");
+      return error.set(Error::memory, "Cannot create the thread that delay, duration, interval and event=native need.");
     }
     Atomic::release_store_fence(&instance, thread);
     os::start_thread(thread);

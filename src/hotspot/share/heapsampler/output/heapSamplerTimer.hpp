@@ -9,8 +9,8 @@
 
 namespace heapsampler {
 
-// The thread behind the options delay, duration and interval. It exists once one of them
-// has been used. It is not a Java thread, which would need an object on the heap.
+// The thread behind the options delay, duration and interval, and behind Recording::serve().
+// It exists once it has been needed. It is not a Java thread, which would need an object on the heap.
 class Timer : AllStatic {
 public:
   static void start(Error& error);

@@ -13,6 +13,8 @@
 
 namespace heapsampler {
 
+using Occasion = Recording::Occasion;
+
 static volatile bool is_exiting = false;
 
 // A thread that has run out of heap, or one that is exiting, may end the VM next. So each waits for the other's files.
@@ -24,11 +26,15 @@ static void warn_of(const Error& error) {
   }
 }
 
-// A stopped heap recording still follows its samples. A census is a pause, which must not come outside the time
-// that the user chose.
-static bool writes_file(const Recording& recording) {
-  const bool has_news = recording.kind() == Kind::census ? recording.state() == Recording::State::running : recording.is_open();
-  return has_news && recording.settings().has_file();
+static bool writes_file(const Recording& recording, Occasion occasion) {
+  return recording.writes_at(occasion) && recording.settings().has_file();
+}
+
+static void warn_of_shortfall(Dump& dump) {
+  Buffer shortfall;
+  if (Census::explain_shortfall(dump.comments(), shortfall)) {
+    log_warning(heapsampler)("%s", shortfall.text());
+  }
 }
 
 // `mark` goes into the file's name, and may be empty.
@@ -40,19 +46,20 @@ static void write_own_file(const Recording& recording, Dump& dump, const char* m
 }
 
 void Triggers::at_interval(Recording& recording) {
-  if (!writes_file(recording)) {
+  if (!writes_file(recording, Occasion::interval)) {
     return;
   }
   Series& series = Outputs::of(recording).series;
   Buffer path;
   const jlong millis = Files::name_new_file(recording.settings().file, path);
   // At exit, either a newer profile follows or the one before has to do.
-  Dump dump(&recording, "interval", &is_exiting /* is_cancelled */);
+  Dump dump(recording, "interval", &is_exiting /* is_cancelled */);
   dump.note_no_collection();
   Error error;
   dump.write({false /* paths */, recording.settings().dump.paths_limit_nanos}, path, error);
   if (!error.is_set()) {
     series.add(path, millis);
+    warn_of_shortfall(dump);
   } else if (!series.last_failed() && !Atomic::load(&is_exiting)) {
     warn_of(error);
   }
@@ -63,8 +70,8 @@ void Triggers::at_checkpoint(Recording& recording, uint number, Error& error) {
   const char* const why_none = ForcedCollection::run(false /* at_exit */);
   // The exit waits for this file, and so leaves no half of it behind.
   Blocking::Locker locker(last_words_lock);
-  if (why_none == nullptr && writes_file(recording) && !Atomic::load(&is_exiting)) {
-    Dump dump(&recording, "checkpoint");
+  if (why_none == nullptr && writes_file(recording, Occasion::interval) && !Atomic::load(&is_exiting)) {
+    Dump dump(recording, "checkpoint");
     dump.note_collection(why_none);
     Buffer mark;
     mark.print(".checkpoint-%u", number);
@@ -72,34 +79,23 @@ void Triggers::at_checkpoint(Recording& recording, uint number, Error& error) {
   }
 }
 
-// Calls add_facts(comments) for each profile.
-template <typename F>
-static void write_at_first_error(bool only_censuses, F add_facts) {
+// A program may survive one kind of error and die of the other, so each kind gets a profile.
+void Triggers::at_out_of_memory(JavaThread* thread, const FailedAllocation& failed) {
+  const Occasion occasion = failed.is_in_heap() ? Occasion::heap_exhausted : Occasion::other_memory_exhausted;
   Blocking::Locker locker(last_words_lock);
   Registry::for_each([&](Recording& recording) {
-    if ((!only_censuses || recording.kind() == Kind::census) && writes_file(recording) && Outputs::of(recording).claim_out_of_memory()) {
+    const uint number = writes_file(recording, occasion) ? Outputs::of(recording).count_error(occasion) : 0;
+    if (number > 0) {
       // The collector has just done all that it can.
-      Dump dump(&recording, "oom");
+      Dump dump(recording, "oom");
       dump.note_no_collection();
-      add_facts(dump.comments());
+      ProcessFacts::add_failed_allocation(dump.comments(), thread, failed);
       Error error;
-      write_own_file(recording, dump, ".oom", error);
+      write_own_file(recording, dump, number == 1 ? ".oom" : ".oom-2", error);
       warn_of(error);
-      Buffer shortfall;
-      if (Census::explain_shortfall(dump.comments(), shortfall)) {
-        log_warning(heapsampler)("%s", shortfall.text());
-      }
+      warn_of_shortfall(dump);
     }
   });
-}
-
-void Triggers::at_out_of_memory(JavaThread* thread, Klass* klass, size_t words) {
-  write_at_first_error(false /* only_censuses */, [&](Facts& facts) { ProcessFacts::add_failed_allocation(facts, thread, klass, words); });
-}
-
-// A census shows what holds the class loaders.
-void Triggers::at_out_of_metaspace() {
-  write_at_first_error(true /* only_censuses */, [](Facts& facts) { facts.add("exhausted", "metaspace"); });
 }
 
 // A service that is told to stop should do so at once, and its last periodic file has nearly all that one more
@@ -125,16 +121,16 @@ void Triggers::at_exit() {
   Blocking::Locker locker(last_words_lock);
   bool has_tried_collection = false;
   const char* why_none = nullptr;
-  Registry::for_each([&](Recording& recording) {
-    if (!writes_file(recording) || recording.kind() == Kind::census) {
+  const auto write = [&](Recording& recording, bool those_that_collect) {
+    const Settings& settings = recording.settings();
+    if (!writes_file(recording, Occasion::exit) || settings.exit_gc != those_that_collect) {
       return;
     }
-    const Settings& settings = recording.settings();
     if (would_delay_exit(recording)) {
       log_info(heapsampler)("Recording \"%s\" is too large to write at exit, and ends with its last periodic file", settings.name);
       return;
     }
-    Dump dump(&recording, "exit");
+    Dump dump(recording, "exit");
     if (settings.exit_gc && !has_tried_collection) {
       why_none = ForcedCollection::run(true /* at_exit */);
       has_tried_collection = true;
@@ -147,7 +143,10 @@ void Triggers::at_exit() {
     Error error;
     write_own_file(recording, dump, "", error);
     warn_of(error);
-  });
+  };
+  // A collection lets cleaners free native memory, which its profile must still show.
+  Registry::for_each([&](Recording& recording) { write(recording, false); });
+  Registry::for_each([&](Recording& recording) { write(recording, true); });
 }
 
 } // namespace heapsampler

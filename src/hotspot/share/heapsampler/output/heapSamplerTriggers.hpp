@@ -4,6 +4,7 @@
 #ifndef SHARE_HEAPSAMPLER_OUTPUT_HEAPSAMPLERTRIGGERS_HPP
 #define SHARE_HEAPSAMPLER_OUTPUT_HEAPSAMPLERTRIGGERS_HPP
 
+#include "heapsampler/output/heapSamplerFailedAllocation.hpp"
 #include "heapsampler/recording/heapSamplerRecording.hpp"
 #include "heapsampler/utilities/heapSamplerError.hpp"
 
@@ -19,8 +20,7 @@ public:
   static void at_interval(Recording& recording);
   // Collects first, and writes nothing if that fails.
   static void at_checkpoint(Recording& recording, uint number, Error& error);
-  static void at_out_of_memory(JavaThread* thread, Klass* klass, size_t words);
-  static void at_out_of_metaspace();
+  static void at_out_of_memory(JavaThread* thread, const FailedAllocation& failed);
 
   // Cancels a periodic profile that is being made, and lets no checkpoint follow.
   static void prepare_for_exit();

@@ -53,7 +53,7 @@ uint32_t ProfileNames::add_location(uint32_t frame) {
 
 void ProfileNames::begin_row(uint32_t* frames, uint depth, const int64_t* values) {
   for (uint i = depth; i-- > 0;) {
-    frames[i] = _location_of_frame[frames[i]] != 0 ? _location_of_frame[frames[i]] : add_location(frames[i]);
+    frames[i] = location_of(frames[i]);
   }
   _writer.begin_row(frames, depth, values);
 }

@@ -31,6 +31,8 @@ public:
   ProfileNames(ProfileWriter& writer, const Names& names, Names::Counts counts);
   ~ProfileNames();
 
+  uint32_t location_of(uint32_t frame) { return _location_of_frame[frame] != 0 ? _location_of_frame[frame] : add_location(frame); }
+
   // The frames come outermost first, and are overwritten.
   void begin_row(uint32_t* frames, uint depth, const int64_t* values);
   void add_class(uint label, uint32_t klass);

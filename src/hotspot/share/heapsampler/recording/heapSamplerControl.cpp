@@ -52,6 +52,7 @@ void Control::close_locked(Recording& recording) {
   if (recording.is_open()) {
     end_sampling(recording);
     recording.set_state(State::closed);
+    recording.on_close();
     log_info(heapsampler)("Closed recording \"%s\"", recording.settings().name);
     Registry::unpin(&recording);
   }

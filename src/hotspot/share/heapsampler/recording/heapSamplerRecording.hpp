@@ -4,10 +4,12 @@
 #ifndef SHARE_HEAPSAMPLER_RECORDING_HEAPSAMPLERRECORDING_HPP
 #define SHARE_HEAPSAMPLER_RECORDING_HEAPSAMPLERRECORDING_HPP
 
-#include "heapsampler/pprof/heapSamplerProfileWriter.hpp"
+#include "heapsampler/recording/heapSamplerProfileSource.hpp"
 #include "heapsampler/recording/heapSamplerRegistry.hpp"
 #include "heapsampler/recording/heapSamplerSettings.hpp"
+#include "heapsampler/sites/heapSamplerLanes.hpp"
 #include "heapsampler/stack/heapSamplerStackEngine.hpp"
+#include "heapsampler/utilities/heapSamplerAlarm.hpp"
 #include "heapsampler/utilities/heapSamplerFacts.hpp"
 #include "heapsampler/utilities/heapSamplerFairLock.hpp"
 
@@ -18,12 +20,15 @@ namespace heapsampler {
 //
 // This class has what every kind of recording has. A subclass for each kind decides when to take samples,
 // and what its profiles hold.
-class Recording : public EssentialObj, public Registry::Entry {
+class Recording : public EssentialObj, public Registry::Entry, public ProfileSource {
   friend class Control;
   friend class Registry;
 
 public:
   enum class State { unopened, delayed, running, stopped, closed };
+
+  // When a recording that has a file may write it unasked.
+  enum class Occasion { interval, exit, heap_exhausted, other_memory_exhausted };
 
   // A recording's state and times at one moment.
   struct Moment {
@@ -64,6 +69,8 @@ private:
   // When these return, every thread has seen the change. The first must call start_clocks() before any sample.
   virtual void begin_sampling() = 0;
   virtual void end_sampling() = 0;
+  // Undoes what the destructor cannot, since any thread may run that.
+  virtual void on_close() {}
 
 protected:
   explicit Recording(const Settings& settings);
@@ -73,10 +80,19 @@ protected:
   Memory& table_memory() { return _table_memory; }
 
   void start_clocks();
+  bool has_started() const {
+    _lock.assert_held();
+    return _has_started;
+  }
   bool is_yet_to_start() const;
   Moment moment_locked() const;
   // The first facts of every recording.
   void describe_moment(const Moment& moment, Facts& facts) const;
+
+  // These call empty(lane) under the recording's lock. The first leaves the samples in the lane
+  // if that lock is taken and the caller need not wait.
+  template <typename L, typename F> void empty_and_unlock(Lanes<L>& lanes, L* lane, bool must_wait, F empty);
+  template <typename L, typename F> void empty_all(Lanes<L>& lanes, F empty);
 
 public:
   Kind kind() const { return _settings.kind; }
@@ -103,9 +119,16 @@ public:
   };
   virtual ProfileSize profile_size() = 0;
 
-  // The profile's comments are the recording's own facts and then `comments`, to which it may add.
-  // A Java thread must be in the VM. False if there is no memory, or it was cancelled.
-  virtual bool write_profile(const DumpSettings& dump, Facts& comments, ProfileOutput output) = 0;
+  void append_title(Buffer& out) const override { out.print("recording \"%s\"", _settings.name); }
+  // A stopped recording still follows its samples, and so has news.
+  virtual bool writes_at(Occasion occasion) const { return is_open(); }
+
+  // Does any regular work of its own, on the timer's thread, and returns when to call again.
+  virtual jlong serve() { return Alarm::never; }
+
+  // For SampleRoom: the memory of the samples that it follows, and one step towards following fewer.
+  virtual size_t sample_bytes() const { return 0; }
+  virtual void thin_one_slice() {}
 };
 
 } // namespace heapsampler

@@ -12,12 +12,12 @@ class JvmtiEnv;
 namespace heapsampler {
 
 // What a recording measures.
-enum class Kind { heap, census };
-const int kind_count = 2;
+enum class Kind { heap, native, census };
+const int kind_count = 3;
 
 // As in the option event.
 inline const char* name_of(Kind kind) {
-  const char* const names[kind_count] = {"heap", "census"};
+  const char* const names[kind_count] = {"heap", "native", "census"};
   return names[(int)kind];
 }
 
@@ -60,7 +60,7 @@ struct Settings {
   char name[256];
   char file[JVM_MAXPATHLEN];
 
-  bool needs_timer() const { return delay_nanos > 0 || duration_nanos > 0 || interval_nanos > 0; }
+  bool needs_timer() const { return kind == Kind::native || delay_nanos > 0 || duration_nanos > 0 || interval_nanos > 0; }
   bool has_file() const { return file[0] != '\0'; }
 };
 

@@ -2,13 +2,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include "heapsampler/sites/heapSamplerLane.hpp"
-#include "utilities/spinYield.hpp"
 
 namespace heapsampler {
 
 Lane::Lane(StackEngine& engine, bool labels_threads) :
   _walker(engine),
-  _is_locked(0),
   _labels_threads(labels_threads),
   _count(0),
   _prepared_count(0),
@@ -18,9 +16,9 @@ Lane::Lane(StackEngine& engine, bool labels_threads) :
 
 void Lane::lock() {
   assert(_holder != Thread::current(), "would wait for itself");
-  for (SpinYield spinner; !try_lock();) {
-    spinner.wait();
-  }
+  assert_holds_no_nosafepoint_lock();
+  _lock.lock();
+  DEBUG_ONLY(_holder = Thread::current();)
 }
 
 void Lane::prepare_stacks() {

@@ -7,7 +7,9 @@
 #include "heapsampler/sites/heapSamplerSites.hpp"
 #include "heapsampler/stack/heapSamplerWalker.hpp"
 #include "heapsampler/utilities/heapSamplerLocks.hpp"
+#include "heapsampler/utilities/heapSamplerSpinLock.hpp"
 #include "runtime/thread.hpp"
+#include "utilities/powerOfTwo.hpp"
 
 namespace heapsampler {
 
@@ -39,7 +41,7 @@ private:
 
   // In this order, what each sample touches takes few pages.
   Walker _walker;
-  volatile int _is_locked;
+  SpinLock _lock;
   const bool _labels_threads;
   uint _count;
   uint _prepared_count;
@@ -61,6 +63,9 @@ protected:
   uint count() const { return _count; }
   uint prepared_count() const { return _prepared_count; }
 
+  // A variant that gives very different sizes different sites, so that a row's mean size says something.
+  static uint32_t size_range(uint64_t words) { return words <= 8 ? (uint32_t)words : 8 + log2i(words); }
+
   // A sample is taken in these two steps, after which it has the index count() - 1.
   inline void walk_stack(JavaThread* thread);
   inline void add_sample(JavaThread* thread, uint32_t subject, uint32_t variant);
@@ -73,7 +78,7 @@ protected:
 public:
   bool try_lock() {
     assert_holds_no_nosafepoint_lock();
-    if (Atomic::load(&_is_locked) != 0 || Atomic::xchg(&_is_locked, 1) != 0) {
+    if (!_lock.try_lock()) {
       return false;
     }
     DEBUG_ONLY(_holder = Thread::current();)
@@ -85,7 +90,7 @@ public:
   void unlock() {
     assert_held();
     DEBUG_ONLY(_holder = nullptr;)
-    Atomic::release_store(&_is_locked, 0);
+    _lock.unlock();
   }
 
   bool is_empty() const { return _count == 0; }

@@ -4,6 +4,7 @@
 #ifndef SHARE_HEAPSAMPLER_SITES_HEAPSAMPLERPACE_HPP
 #define SHARE_HEAPSAMPLER_SITES_HEAPSAMPLERPACE_HPP
 
+#include "heapsampler/utilities/heapSamplerFacts.hpp"
 #include "utilities/debug.hpp"
 #include "utilities/globalDefinitions.hpp"
 
@@ -36,15 +37,22 @@ public:
     _samples[stretch_of(nanos)]++;
   }
 
-  jlong stretch_nanos() const { return (jlong)1 << _shift; }
-
-  // Calls f(samples) for each stretch up to the one with this moment, which must have been reached.
-  template <typename F>
-  void for_each_until(jlong nanos, F f) const {
-    assert(stretch_of(nanos) < capacity, "not reached");
-    for (uint i = 0; i <= stretch_of(nanos); i++) {
-      f(_samples[i]);
+  // The other must have the same start.
+  void add(const Pace& other) {
+    reach(_start_nanos + ((jlong)(capacity - 1) << other._shift));
+    for (uint i = 0; i < capacity; i++) {
+      _samples[i >> (_shift - other._shift)] += other._samples[i];
     }
+  }
+
+  // Gives each stretch up to the one with this moment, which must have been reached.
+  void describe(jlong nanos, Facts& facts) const {
+    assert(stretch_of(nanos) < capacity, "not reached");
+    Buffer counts;
+    for (uint i = 0; i <= stretch_of(nanos); i++) {
+      counts.print(" " UINT64_FORMAT, _samples[i]);
+    }
+    facts.add("samples_over_time", "each " JLONG_FORMAT " ns%s", (jlong)1 << _shift, counts.text());
   }
 };
 

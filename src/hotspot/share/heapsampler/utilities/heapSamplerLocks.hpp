@@ -22,6 +22,8 @@ namespace heapsampler {
 //   recording, names Each guards some of one recording's tables. They are never held together.
 //   frame_cache      Also taken when code is freed, and so ranked below CodeCache_lock.
 //   registry         The same.
+//   any other SpinLock  For what threads that HotSpot does not know may touch. No lock is taken under one,
+//                    but for a stripe of the AddressTable under any of the others.
 class Rank : AllStatic {
 public:
   static Mutex::Rank timer()       { return Mutex::safepoint; }

@@ -57,6 +57,10 @@ public:
     return (T*)(memory == nullptr ? nullptr : memset(memory, 0, count * sizeof(T)));
   }
 
+  // For memory that the caller maps by itself.
+  void count_mapped(size_t bytes) { charge(bytes); }
+  void count_unmapped(size_t bytes) { charge(0 - bytes); }
+
   size_t size() const { return Atomic::load(&_size); }
 
   // Whether this account has ever been refused memory.

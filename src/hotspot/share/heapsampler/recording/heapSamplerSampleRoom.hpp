@@ -1,20 +1,15 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only
 
-#ifndef SHARE_HEAPSAMPLER_HEAP_HEAPSAMPLERSAMPLEROOM_HPP
-#define SHARE_HEAPSAMPLER_HEAP_HEAPSAMPLERSAMPLEROOM_HPP
+#ifndef SHARE_HEAPSAMPLER_RECORDING_HEAPSAMPLERSAMPLEROOM_HPP
+#define SHARE_HEAPSAMPLER_RECORDING_HEAPSAMPLERSAMPLEROOM_HPP
 
 #include "memory/allStatic.hpp"
 
 namespace heapsampler {
 
-class HeapRecording;
-
 // Keeps the samples of all recordings within the room that Memory gives them, by thinning whichever holds the most.
 class SampleRoom : AllStatic {
-  static HeapRecording* pin_largest();
-  static void thin_one_slice(HeapRecording& recording);
-
 public:
   // Must follow each emptying of a lane, since a sample that finds no memory is lost without a trace in the weights.
   static void make_if_tight();
@@ -22,4 +17,4 @@ public:
 
 } // namespace heapsampler
 
-#endif // SHARE_HEAPSAMPLER_HEAP_HEAPSAMPLERSAMPLEROOM_HPP
+#endif // SHARE_HEAPSAMPLER_RECORDING_HEAPSAMPLERSAMPLEROOM_HPP

@@ -1,0 +1,62 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SHARE_HEAPSAMPLER_NATIVE_HEAPSAMPLERLIBRARY_HPP
+#define SHARE_HEAPSAMPLER_NATIVE_HEAPSAMPLERLIBRARY_HPP
+
+#include "heapsampler/native/heapSamplerFunctions.hpp"
+#include "memory/allocation.hpp"
+
+struct dl_phdr_info;
+
+namespace heapsampler {
+
+// One object that the dynamic linker has loaded: a shared library, or the program itself.
+class Library {
+  char* _path;
+  uintptr_t _base;
+  uintptr_t _start = UINTPTR_MAX;
+  uintptr_t _end = 0;
+  // The linker makes these addresses read-only once it has filled them in.
+  uintptr_t _relro_start = 0;
+  uintptr_t _relro_end = 0;
+  const void* _dynamic = nullptr;
+  void* _handle = nullptr;
+
+public:
+  // A place where the library keeps the address of one of the Functions.
+  struct Slot {
+    volatile uintptr_t* address;
+    uint function;
+    bool is_variable;         // the program may store something else there
+    uintptr_t own_definition; // 0 unless the library has a function of that name
+  };
+
+  class SlotClosure {
+  public:
+    virtual void do_slot(const Slot& slot) = 0;
+  };
+
+  // It only copies, since the linker holds a lock while it lists the libraries.
+  explicit Library(const dl_phdr_info& info);
+
+  // Waits until the library is completely loaded, and keeps it so. False if it is gone.
+  // Everything below needs that. release() must follow either way.
+  bool pin();
+  void release();
+
+  const char* path() const;
+  bool has_name(const char* prefix) const;
+  bool contains(uintptr_t address) const { return address >= _start && address < _end; }
+
+  // The function that the library has, or else one that it depends on. 0 if there is none.
+  uintptr_t look_up(uint function) const;
+
+  void slots_do(SlotClosure& closure) const;
+  // Does nothing if the slot no longer has the old value. One thread at a time may call it.
+  void replace(const Slot& slot, uintptr_t old_value, uintptr_t new_value) const;
+};
+
+} // namespace heapsampler
+
+#endif // SHARE_HEAPSAMPLER_NATIVE_HEAPSAMPLERLIBRARY_HPP
