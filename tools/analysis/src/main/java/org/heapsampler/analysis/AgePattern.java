@@ -5,6 +5,7 @@ package org.heapsampler.analysis;
 
 import java.util.List;
 import java.util.Optional;
+import org.heapsampler.api.Profile;
 
 /**
  * Reads the ages of a pile. Where nothing dies, the births of the living are its growth, so even
@@ -22,9 +23,24 @@ final class AgePattern {
   /** A service's start may well take half of a short recording. */
   private static final double LATEST_SURE_ONSET = 2.0 / 3;
 
-  private final Births births;
+  /** How to say what the ages show. The first has a place for the time. */
+  record Words(String lasting, String earlyOnesStay) {
+    static Words of(Profile profile) {
+      return profile.isNative()
+          ? new Words(
+              "it was allocated %s, and hardly any has been freed",
+              "it was allocated all through the recording, and the early part is still not freed")
+          : new Words(
+              "its objects were born %s, and hardly any have died",
+              "its objects were born all through the recording, and the early ones are still alive");
+    }
+  }
 
-  AgePattern(Births births) {
+  private final Births births;
+  private final Words words;
+
+  AgePattern(Births births, Words words) {
+    this.words = words;
     this.births = births;
   }
 
@@ -42,9 +58,7 @@ final class AgePattern {
     return keepsUp(from)
         .flatMap(
             isSure ->
-                Finding.of(
-                    isSure && from <= LATEST_SURE_ONSET,
-                    "its objects were born " + time + ", and hardly any have died"));
+                Finding.of(isSure && from <= LATEST_SURE_ONSET, words.lasting().formatted(time)));
   }
 
   /**
@@ -67,11 +81,7 @@ final class AgePattern {
     boolean isEven =
         isKnownToGrow || thirds.get(2).value() <= early.value() + middle.value() + middle.margin();
     return keepsUp(Clock.START_UP)
-        .flatMap(
-            isSure ->
-                Finding.of(
-                    isSure && isEven,
-                    "its objects were born all through the recording, and the early ones are still alive"));
+        .flatMap(isSure -> Finding.of(isSure && isEven, words.earlyOnesStay()));
   }
 
   /** Returns nothing if the births do not keep up, and else whether that is beyond doubt. */

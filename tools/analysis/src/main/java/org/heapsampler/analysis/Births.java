@@ -3,8 +3,6 @@
 
 package org.heapsampler.analysis;
 
-import static org.heapsampler.api.SampleType.REACHABLE_SPACE;
-
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -34,7 +32,7 @@ final class Births {
                   double counted = Math.min(each, most);
                   return new Birth(
                       clock.position(pile.end().birthMillis(row)),
-                      row.value(REACHABLE_SPACE) * counted / each,
+                      row.value(pile.type()) * counted / each,
                       counted);
                 })
             .sorted(Comparator.comparingDouble(Birth::position))
@@ -111,7 +109,7 @@ final class Births {
     Clock clock = Clock.ofTime(pile.end().windowMillis());
     for (Row row : pile.alive()) {
       bytes[Math.min((int) (10 * clock.position(pile.end().birthMillis(row))), 9)] +=
-          row.value(REACHABLE_SPACE);
+          row.value(pile.type());
     }
     return Arrays.stream(bytes).boxed().toList();
   }

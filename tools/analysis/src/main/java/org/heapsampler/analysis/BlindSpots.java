@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.heapsampler.api.Profile;
 import org.heapsampler.api.Row;
 
-/** What a verdict on the heap could not have seen, and what would show it. */
+/** What a verdict could not have seen, and what would show it. */
 final class BlindSpots {
   /** With so many samples expected, a steady leak is suspected about 99 times in 100. */
   private static final int FLOOR_SAMPLES = 20;
@@ -54,6 +54,9 @@ final class BlindSpots {
    * A heap that is mostly older than the recording comes first, unless censuses have covered it.
    */
   List<String> sentences(boolean hasCensuses) {
+    if (series.isNative()) {
+      return ofNativeMemory();
+    }
     Profile profile =
         hearings.isEmpty() ? series.latest() : Series.last(hearings).piles().end().profile();
     HeapUse heap = series.heapUse(profile);
@@ -70,9 +73,50 @@ final class BlindSpots {
     return sentences;
   }
 
+  private List<String> ofNativeMemory() {
+    List<String> sentences = new ArrayList<>();
+    hearings.stream()
+        .reduce((earlier, later) -> later)
+        .flatMap(this::largestCleared)
+        .ifPresent(sentences::add);
+    sentences.add(floor());
+    if (Recordings.exited(series.latest()) && series.checkpoints().size() == 1) {
+      sentences.add("It saw native memory only at the exit, without what was freed just before.");
+    }
+    sentences.add(
+        "The native recording cannot see mmap (mapped files, thread stacks), allocators linked into a library, the JVM's own malloc, what the allocator keeps after a free, or anything from before its start.");
+    return sentences;
+  }
+
+  /** Whoever sees a large line that is no suspect will ask why. */
+  private Optional<String> largestCleared(Hearing hearing) {
+    Piles piles = hearing.piles();
+    return hearing.cleared().stream()
+        .filter(
+            pile -> pile.bytes() >= leastFloor(series) && !pile.isMostly(Exhaustion.METASPACE::has))
+        .max(Comparator.comparingLong(Pile::bytes))
+        .map(
+            pile ->
+                "The %s from %s is no suspect: %s"
+                    .formatted(
+                        Units.bytes(pile.bytes()),
+                        piles.lineOf(piles.typicalRow(pile)),
+                        whyCleared(pile)));
+  }
+
+  private static String whyCleared(Pile pile) {
+    if (Cleanup.of(pile).filter(cleanup -> cleanup.isGarbage(pile)).isPresent()) {
+      return "garbage collections free it. But it piles up between them, and counts against a container's limit.";
+    }
+    return pile.mostDied() <= pile.bytes() / 10 && pile.historyShowsFewDeaths()
+        ? "it does not grow steadily. A pool that has filled looks so, but so does a leak that has stopped."
+        : "it is freed about as fast as it is allocated.";
+  }
+
   private String floor() {
     long least = leastFloor(series);
     String time = Units.millis(Work.samplingMillis(series.latest()));
+    String leak = series.isNative() ? "A native leak" : "A leak";
     Optional<Hideout> worst =
         hearings.stream()
             .flatMap(
@@ -83,13 +127,15 @@ final class BlindSpots {
             .max(Comparator.comparingLong(Hideout::bytes));
     if (worst.isEmpty()) {
       String text =
-          "A leak of under %s in these %s might not have shown".formatted(Units.bytes(least), time);
+          "%s of under %s in these %s might not have shown"
+              .formatted(leak, Units.bytes(least), time);
       return text + (series.followRate() == 0 ? "." : ", for too few samples. " + lowerRate());
     }
     Piles piles = worst.get().hearing.piles();
     Pile pile = worst.get().pile;
-    return "A leak of under %s in these %s could hide among the %s from %s; elsewhere, one of under %s. %s"
+    return "%s of under %s in these %s could hide among the %s from %s; elsewhere, one of under %s. %s"
         .formatted(
+            leak,
             Units.bytes(worst.get().bytes),
             time,
             Units.bytes(pile.bytes()),

@@ -7,6 +7,8 @@ import static org.heapsampler.api.SampleType.REACHABLE_SPACE;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
 import org.heapsampler.api.Profile;
 
 /** What the JVM said about a profile that changes how to read it. */
@@ -25,7 +27,7 @@ public final class Caveats {
     for (Profile profile : Recordings.of(profiles).latest()) {
       if (profile.isCensus()) {
         Censuses.shortfall(profile).ifPresent(notes::add);
-        if (Censuses.ranOutOfMetaspace(profile)) {
+        if (Exhaustion.of(profile).equals(Optional.of(Exhaustion.METASPACE))) {
           notes.add(
               "Metaspace ran out, not the heap. Look for a holder of many class loaders or classes.");
         }
@@ -49,9 +51,7 @@ public final class Caveats {
       cutPaths(profile).ifPresent(notes::add);
     }
     for (Profile profile : profiles) {
-      profile
-          .comment("failed_allocation_class")
-          .ifPresent(name -> notes.add(failure(profile, name)));
+      failure(profile).ifPresent(notes::add);
     }
     return notes.stream().distinct().toList();
   }
@@ -75,17 +75,29 @@ public final class Caveats {
     return path.endsWith(HeapPath.MERGED) && !path.contains(HeapPath.SOFT_REFERENCE);
   }
 
-  private static String failure(Profile profile, String className) {
+  private static Optional<String> failure(Profile profile) {
+    OptionalLong failed = profile.numericComment("failed_allocation_bytes");
+    String bytes = Units.bytes(failed.orElse(0));
+    return Exhaustion.of(profile)
+        .filter(unused -> failed.isPresent())
+        .map(memory -> "The JVM ran out of %s while allocating %s".formatted(memory, bytes))
+        .or(
+            () ->
+                profile
+                    .comment("failed_allocation_class")
+                    .map(
+                        name -> "The heap ran out while allocating %s (%s)".formatted(name, bytes)))
+        .map(start -> start + placeOfFailure(profile).map(" at "::concat).orElse("") + ".");
+  }
+
+  private static Optional<String> placeOfFailure(Profile profile) {
     List<String> stack = profile.comments("failed_allocation_at");
-    String place =
-        stack.stream()
-            .filter(frame -> !Names.isJdk(frame))
-            .findFirst()
-            .or(() -> stack.stream().findFirst())
-            .map(frame -> " at " + frame)
-            .orElse("");
-    long bytes = profile.numericComment("failed_allocation_bytes").orElse(0);
-    return "The heap ran out while allocating %s (%s)%s."
-        .formatted(className, Units.bytes(bytes), place);
+    Application application = Application.of(profile);
+    return Stream.of(
+            stack.stream().filter(frame -> application.has(Names.methodOf(frame))),
+            stack.stream().filter(frame -> !Names.isJdk(frame)),
+            stack.stream())
+        .flatMap(frames -> frames)
+        .findFirst();
   }
 }

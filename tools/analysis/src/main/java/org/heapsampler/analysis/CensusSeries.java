@@ -128,7 +128,7 @@ final class CensusSeries {
   boolean isFull() {
     Profile census = census(last());
     long max = census.numericComment("heap_max").orElse(Long.MAX_VALUE);
-    boolean hasRunOut = Recordings.ranOutOfMemory(census) && !Censuses.ranOutOfMetaspace(census);
+    boolean hasRunOut = Recordings.ranOutOfMemory(census) && Exhaustion.of(census).isEmpty();
     // One huge array can fail in a heap that is nearly empty.
     return census.total(INUSE_SPACE) >= (hasRunOut ? 0.25 : 0.75) * max;
   }

@@ -27,7 +27,7 @@ final class CensusVerdict {
     }
     List<String> notes = new ArrayList<>(series.leftOut().stream().toList());
     if (series.size() < 2 && suspects.isEmpty()) {
-      return new Verdict(suspects, Optional.of(obstacle(series)), notes, true);
+      return new Verdict(suspects, Optional.of(obstacle(series)), notes, Optional.empty(), true);
     }
     if (series.size() < 3) {
       notes.add(
@@ -35,6 +35,7 @@ final class CensusVerdict {
               ? "One census cannot show whether anything grows."
               : "Two censuses cannot tell steady growth from a single step, or from work in progress. A third can.");
     }
+    Optional<OutsideHeap> outside = Optional.empty();
     if (series.size() > 1) {
       notes.add(
           "A leak of under %s in these %s would not have shown; in a field of the application, one of under %s."
@@ -45,9 +46,9 @@ final class CensusVerdict {
       notes.addAll(
           account(
               series, 0, series.last(), Stream.concat(known.stream(), suspects.stream()).toList()));
-      notes.add(OutsideHeap.of(series.censuses()).sentence());
+      outside = Optional.of(OutsideHeap.of(series.censuses()));
     }
-    return new Verdict(suspects, Optional.empty(), notes, true);
+    return new Verdict(suspects, Optional.empty(), notes, outside, true);
   }
 
   private static String obstacle(CensusSeries series) {
@@ -112,9 +113,11 @@ final class CensusVerdict {
         holding.name(),
         List.of(),
         holding.classNames(to),
+        List.of(),
         new Estimate(holding.at(to).memory(), 0, 0),
         Suspects.confidence(holding.isSoft(), charge.finding()),
         List.copyOf(evidence),
+        List.of(),
         List.of(),
         List.of(),
         List.of(),

@@ -40,10 +40,6 @@ public final class Censuses {
     return profile.numericComment("uptime_millis").orElse(0);
   }
 
-  static boolean ranOutOfMetaspace(Profile census) {
-    return census.comments("exhausted").contains("metaspace");
-  }
-
   static boolean isComplete(Profile census) {
     return census.comments("paths").contains("complete");
   }

@@ -3,6 +3,7 @@
 
 package org.heapsampler.analysis;
 
+import static org.heapsampler.api.SampleType.INUSE_SPACE;
 import static org.heapsampler.api.SampleType.REACHABLE_SPACE;
 
 import java.util.List;
@@ -10,19 +11,28 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import org.heapsampler.api.Profile;
 import org.heapsampler.api.Row;
+import org.heapsampler.api.SampleType;
 
 /**
- * What one whole-heap collection found alive.
+ * What was held at one moment: all that a whole-heap collection found alive or, in a native
+ * profile, all that was not yet freed.
  *
- * @param millis when the collection began, since the recording did
+ * @param millis when the collection began or the native profile was taken, since the recording
+ *     began
+ * @param type the type that counts what was held
  */
-record Checkpoint(Profile profile, long millis) {
-  /** Returns nothing if no whole-heap collection has run during the recording. */
+record Checkpoint(Profile profile, long millis, SampleType type) {
+  /**
+   * Returns nothing for a heap profile if no whole-heap collection has run during the recording.
+   */
   static Optional<Checkpoint> of(Profile profile) {
+    if (profile.isNative()) {
+      return Optional.of(new Checkpoint(profile, profile.duration().toMillis(), INUSE_SPACE));
+    }
     OptionalLong millis = Timeline.collectionMillis(profile);
     return millis.isEmpty() || !profile.types().contains(REACHABLE_SPACE)
         ? Optional.empty()
-        : Optional.of(new Checkpoint(profile, millis.getAsLong()));
+        : Optional.of(new Checkpoint(profile, millis.getAsLong(), REACHABLE_SPACE));
   }
 
   /** Returns the time in which reachable samples can have been born. */
@@ -35,10 +45,10 @@ record Checkpoint(Profile profile, long millis) {
   }
 
   long bytes() {
-    return profile.total(REACHABLE_SPACE);
+    return profile.total(type);
   }
 
   List<Row> reachable() {
-    return profile.rows().stream().filter(row -> row.value(REACHABLE_SPACE) > 0).toList();
+    return profile.rows().stream().filter(row -> row.value(type) > 0).toList();
   }
 }

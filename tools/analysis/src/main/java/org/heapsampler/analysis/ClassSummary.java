@@ -33,7 +33,10 @@ public record ClassSummary(
   /** Ages in milliseconds. Half of the bytes are older than the median. */
   public record Ages(long youngest, long median, long oldest) {}
 
-  /** Summarises every class, largest first by {@code type} and then by bytes allocated. */
+  /**
+   * Summarises every class or native source, largest first by {@code type} and then by bytes
+   * allocated.
+   */
   public static List<ClassSummary> of(List<Profile> profiles, SampleType type) {
     List<Row> rows = new ArrayList<>();
     Recordings.summableOf(profiles, type).forEach(profile -> rows.addAll(profile.rows()));

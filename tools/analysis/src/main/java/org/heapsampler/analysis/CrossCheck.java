@@ -147,7 +147,7 @@ final class CrossCheck {
                 : suspect.reachable(),
             isDoubtful && suspect.strong() ? Suspect.Confidence.POSSIBLE : suspect.confidence(),
             evidence,
-            holder));
+            Optional.of(holder)));
   }
 
   /** Returns the holders that have nearly all of a pile, largest part first; none if unknown. */
@@ -226,7 +226,7 @@ final class CrossCheck {
                             suspect.reachable(),
                             suspect.confidence(),
                             suspect.evidence(),
-                            holding.describe()))
+                            Optional.of(holding.describe())))
                 .orElse(suspect));
       }
     }

@@ -75,6 +75,10 @@ public record Diff(Entry total, List<Entry> entries, Optional<Operations> operat
       List<Profile> before, List<Profile> after, SampleType type, Grouping grouping) {
     List<Profile> from = Recordings.summableOf(before, type);
     List<Profile> to = Recordings.summableOf(after, type);
+    if (Stream.concat(from.stream(), to.stream()).map(Profile::isNative).distinct().count() > 1) {
+      throw new MissingDataException(
+          "a native profile can be compared only with another native profile");
+    }
     if (Stream.concat(from.stream(), to.stream()).anyMatch(Profile::isCensus)) {
       return CensusDiff.of(from, to, type, grouping);
     }
@@ -197,9 +201,9 @@ public record Diff(Entry total, List<Entry> entries, Optional<Operations> operat
         (line, tally) -> {
           boolean substantial = Math.abs(tally.change.value()) > tally.change.margin();
           if (substantial && tally.after() == 0) {
-            lostLine.add(methodOf(line));
+            lostLine.add(Names.methodOf(line));
           } else if (substantial && tally.before == 0) {
-            gainedLine.add(methodOf(line));
+            gainedLine.add(Names.methodOf(line));
           }
         });
     lostLine.retainAll(gainedLine);
@@ -207,13 +211,10 @@ public record Diff(Entry total, List<Entry> entries, Optional<Operations> operat
     tallies.forEach(
         (line, tally) ->
             joined.merge(
-                lostLine.contains(methodOf(line)) ? methodOf(line) : line, tally, Tally::plus));
+                lostLine.contains(Names.methodOf(line)) ? Names.methodOf(line) : line,
+                tally,
+                Tally::plus));
     return joined;
-  }
-
-  private static String methodOf(String line) {
-    int file = line.lastIndexOf('(');
-    return file < 0 ? line : line.substring(0, file);
   }
 
   /** Bonferroni's correction, with the normal tail's usual approximation solved for z. */

@@ -26,6 +26,8 @@ public enum Grouping {
   LINE,
   /** The class of the objects. */
   CLASS,
+  /** What allocated native memory: {@code Unsafe}, {@code metaspace} or a library. */
+  SOURCE,
   /** The package of the {@link #CALLER}. */
   PACKAGE,
   /** The innermost line outside the JDK, or the innermost line if all are inside. */
@@ -62,6 +64,7 @@ public enum Grouping {
       case METHOD -> Places.innermost(profile).namer(Frame::method);
       case LINE -> Places.innermost(profile).namer(Frame::toString);
       case CLASS -> Rows::className;
+      case SOURCE -> Rows::source;
       case PACKAGE -> Places.callers(profile).namer(Grouping::packageOf);
       case CALLER -> Places.callers(profile).namer(Frame::toString);
       case APP -> Places.of(profile, Application.of(profile)).namer(Frame::toString);
@@ -72,6 +75,14 @@ public enum Grouping {
 
   /** Throws if the profiles were recorded without the label that this grouping needs. */
   void requireLabel(List<Profile> profiles) {
+    boolean isNative = profiles.stream().anyMatch(Profile::isNative);
+    if (isNative && this == HOLDER) {
+      throw new MissingDataException(
+          "a native profile knows no holders; record with --event heap,native --paths, and give `leaks` both files");
+    }
+    if (this == SOURCE && !isNative) {
+      throw new MissingDataException("only native memory has a source; record with --event native");
+    }
     if (this != HOLDER && this != CLASS && profiles.stream().anyMatch(Profile::isCensus)) {
       throw new MissingDataException(
           "a census does not know where or by which thread objects were allocated, so it cannot be grouped by %s; use --by holder or --by class"

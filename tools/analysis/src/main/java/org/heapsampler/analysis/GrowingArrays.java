@@ -4,7 +4,6 @@
 package org.heapsampler.analysis;
 
 import static org.heapsampler.api.SampleType.ALLOC_SPACE;
-import static org.heapsampler.api.SampleType.REACHABLE_SPACE;
 
 import java.util.Collections;
 import java.util.Comparator;
@@ -20,31 +19,33 @@ final class GrowingArrays {
 
   static Optional<Finding> in(Pile pile, Clock clock, Trend trend) {
     long bytes = pile.bytes();
-    List<Row> large =
-        pile.alive().stream()
-            .filter(
-                row ->
-                    Rows.className(row).endsWith("[]")
-                        && row.objectBytes() >= bytes / (Pile.isRegrown(row) ? 200 : 20))
-            .toList();
+    List<Row> large = pile.alive().stream().filter(row -> isLarge(row, bytes)).toList();
     // An array that doubles while it is filled at an even pace was last copied after half time.
     List<Row> late =
         large.stream().filter(row -> clock.position(pile.end().birthMillis(row)) >= 0.45).toList();
     if (bytes < LEAST_BYTES
-        || Rows.sum(large, REACHABLE_SPACE) < bytes / 2
-        || Rows.sum(late, REACHABLE_SPACE) < bytes / 4) {
+        || Rows.sum(large, pile.type()) < bytes / 2
+        || Rows.sum(late, pile.type()) < bytes / 4) {
       return Optional.empty();
     }
     boolean areRegrown = late.stream().anyMatch(Pile::isRegrown);
     if (trend.isKnown()
         && !areRegrown
-        && Rows.samples(large, REACHABLE_SPACE) > 3
+        && Rows.samples(large, pile.type()) > 3
         && pile.mostDied() > 0) {
       return Optional.empty(); // They are replaced, which is for the trend of all piles to judge.
     }
     Optional<Finding> steps = trend.steps();
     boolean seriesDenies = trend.isKnown() && steps.isEmpty() && !trend.hasGrownLately();
     return seriesDenies ? steps : Finding.both(steps, outgrownCopies(pile, late));
+  }
+
+  /** A pool has many native blocks of one size, so only a block that is half of all counts. */
+  private static boolean isLarge(Row row, long pileBytes) {
+    return row.source().isPresent()
+        ? row.objectBytes() >= pileBytes / 2
+        : Rows.className(row).endsWith("[]")
+            && row.objectBytes() >= pileBytes / (Pile.isRegrown(row) ? 200 : 20);
   }
 
   /**
@@ -69,7 +70,9 @@ final class GrowingArrays {
     }
     return Finding.of(
         false,
-        "an array grew to %s by being copied, last %s before the collection"
+        (largest.source().isPresent()
+                ? "a block grew to %s by being copied, last %s before the end"
+                : "an array grew to %s by being copied, last %s before the collection")
             .formatted(
                 Units.bytes(largest.objectBytes()),
                 Units.millis(Math.max(0, pile.end().millis() - pile.end().birthMillis(largest)))));

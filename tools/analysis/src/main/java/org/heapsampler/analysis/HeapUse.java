@@ -49,7 +49,7 @@ record HeapUse(long recorded, long older, long max, boolean isFull) {
         >= failure.numericComment("heap_max").orElse(0) / 4;
   }
 
-  /** Returns when a full heap had taken nearly all that it holds at the last checkpoint. */
+  /** Returns when memory that is full had taken nearly all that it holds at the last checkpoint. */
   static long filledAtMillis(List<Checkpoint> checkpoints) {
     Checkpoint end = Series.last(checkpoints);
     double nearlyAll = 0.95 * end.bytes();
@@ -57,7 +57,7 @@ record HeapUse(long recorded, long older, long max, boolean isFull) {
     long sum = 0;
     for (Row row :
         end.reachable().stream().sorted(Comparator.comparingLong(end::birthMillis)).toList()) {
-      sum += row.value(REACHABLE_SPACE);
+      sum += row.value(end.type());
       if (sum >= nearlyAll) {
         millis = end.birthMillis(row);
         break;

@@ -70,7 +70,6 @@ record Holding(Holders.Choice choice, boolean isApplications, List<Map<String, A
   }
 
   Suspect.Holder describe() {
-    return new Suspect.Holder(
-        name(), choice.path().elements(), Outline.path(choice.path(), choice.index()));
+    return Suspects.holder(choice);
   }
 }

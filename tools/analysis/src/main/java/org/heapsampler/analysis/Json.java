@@ -7,9 +7,12 @@ import com.google.gson.JsonObject;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.LongFunction;
+import org.heapsampler.api.Event;
 
 /** The results as JSON, the same for {@code --json} and within the report. */
 public final class Json {
+  private static final int GROWTH_SITES = 10;
+
   private Json() {}
 
   /** Returns one entry of a ranking. */
@@ -90,6 +93,12 @@ public final class Json {
     json.addProperty("confidence", suspect.confidence().toString());
     json.add("sites", array(suspect.sites(), Integer.MAX_VALUE, Json::of));
     json.add("classes", strings(suspect.classes()));
+    if (suspect.isNative()) {
+      json.addProperty("event", Event.NATIVE.id());
+      json.addProperty("source", suspect.sources().get(0));
+      json.add("sources", strings(suspect.sources()));
+      json.add("advice", strings(suspect.advice()));
+    }
     json.add("evidence", strings(suspect.evidence()));
     json.addProperty("ages", suspect.ages());
     json.add("births", numbers(suspect.births()));
@@ -102,6 +111,31 @@ public final class Json {
               json.add("path", strings(holder.path()));
             });
     suspect.pid().ifPresent(pid -> json.addProperty("pid", pid));
+    return json;
+  }
+
+  /** Returns one leak suspect, with the account of its JVM's resident memory if there is one. */
+  public static JsonObject of(Suspect suspect, Leaks leaks) {
+    JsonObject json = of(suspect);
+    leaks.growth().stream()
+        .filter(growth -> growth.pid().equals(suspect.pid()))
+        .findFirst()
+        .ifPresent(growth -> json.add("resident_growth", of(growth)));
+    return json;
+  }
+
+  /** Returns the account of one process's resident memory. */
+  public static JsonObject of(ResidentGrowth growth) {
+    JsonObject json = new JsonObject();
+    json.addProperty("millis", growth.millis());
+    json.addProperty("before", growth.before());
+    json.addProperty("after", growth.after());
+    json.addProperty("heap", growth.heap());
+    json.addProperty("native", growth.nativeLines());
+    json.addProperty("code", growth.code());
+    json.addProperty("unexplained", growth.unexplained());
+    json.addProperty("unfreed", growth.unfreed().value());
+    json.add("sites", array(growth.sites(), GROWTH_SITES, Json::of));
     return json;
   }
 

@@ -3,8 +3,6 @@
 
 package org.heapsampler.analysis;
 
-import static org.heapsampler.api.SampleType.REACHABLE_SPACE;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -25,18 +23,18 @@ final class LeakJudge {
   private final Checkpoint end;
   private final Clock time;
   private final Clock work;
-  private final Optional<Clock> untilFull;
+  private final Optional<Shortage> shortage;
+  private final Clock untilFull;
 
   /** Takes the checkpoints up to the one at which the piles are judged. */
   LeakJudge(Series series, List<Checkpoint> checkpoints) {
     this.series = series;
     this.end = Series.last(checkpoints);
     this.time = Clock.ofTime(end.windowMillis());
-    this.work = Clock.ofWork(series.work(), end.windowMillis());
+    this.work = series.workClock(end.windowMillis());
+    this.shortage = Shortage.at(end, series);
     this.untilFull =
-        series.heapUse(end.profile()).isFull()
-            ? Optional.of(Clock.ofWork(series.work(), HeapUse.filledAtMillis(checkpoints)))
-            : Optional.empty();
+        shortage.isPresent() ? series.workClock(HeapUse.filledAtMillis(checkpoints)) : work;
   }
 
   /**
@@ -45,7 +43,7 @@ final class LeakJudge {
   boolean isFragment(Pile pile) {
     boolean isSmall =
         pile.bytes() < LEAST_BYTES
-            || Rows.samples(pile.alive(), REACHABLE_SPACE) < AgePattern.ENOUGH_SAMPLES;
+            || Rows.samples(pile.alive(), pile.type()) < AgePattern.ENOUGH_SAMPLES;
     return isSmall
         && pile.mostDied() <= pile.bytes() / 4
         && pile.alive().stream().allMatch(row -> row.weight() > 1.2 || pile.bytes() < LEAST_BYTES);
@@ -64,22 +62,23 @@ final class LeakJudge {
     // In a recording of months, the leak of the last week is too young for its ages to tell.
     if (finding.isEmpty()
         && pile.mostDied() <= pile.bytes() / 10
-        && Rows.sum(pile.bornAfter(end.windowMillis() * 8 / 10), REACHABLE_SPACE)
-            > pile.bytes() / 2) {
+        && Rows.sum(pile.bornAfter(end.windowMillis() * 8 / 10), pile.type()) > pile.bytes() / 2) {
       finding = new Trend(pile, time).youngClimb();
     }
-    if (untilFull.isPresent() && pile.bytes() >= end.bytes() / 10) {
-      Optional<Finding> filling = isStrong(finding) ? finding : by(untilFull.get(), pile);
+    Shortage full = shortage.filter(each -> pile.isMostly(each.has())).orElse(null);
+    if (full != null && pile.bytes() >= end.profile().filter(full.has()).total(end.type()) / 10) {
+      Optional<Finding> filling = isStrong(finding) ? finding : by(untilFull, pile);
       if (filling.isPresent()) {
-        return Optional.of(filling.get().with(true, "it grew until the heap was full"));
+        return Optional.of(filling.get().with(true, "it grew until " + full.past()));
       }
-      if (finding.isEmpty() && pile.bytes() >= series.heapUse(end.profile()).max() / 3) {
-        return Finding.of(false, "the heap is full, and this is over a third of it");
+      if (finding.isEmpty() && pile.bytes() >= full.size() / 3) {
+        return Finding.of(false, full.present() + ", and this is over a third of it");
       }
     }
     return finding
         .flatMap(found -> inViewOfWhatFollowed(pile, found))
-        .flatMap(found -> inViewOfStacks(pile, found));
+        .flatMap(found -> inViewOfStacks(pile, found))
+        .flatMap(found -> Cleanup.review(pile, found));
   }
 
   private static boolean isStrong(Optional<Finding> finding) {
@@ -104,7 +103,7 @@ final class LeakJudge {
   private static Optional<Finding> by(Clock clock, Pile pile) {
     Births births = new Births(pile, clock);
     Trend trend = new Trend(pile, clock);
-    AgePattern ages = new AgePattern(births);
+    AgePattern ages = new AgePattern(births, AgePattern.Words.of(pile.end().profile()));
     Optional<Finding> finding;
     if (isLasting(pile, clock, trend)) {
       // If no checkpoint has met its objects, none could see them die.
@@ -142,7 +141,7 @@ final class LeakJudge {
         pile.alive().stream()
             .filter(row -> clock.position(pile.end().birthMillis(row)) > Clock.START_UP)
             .toList();
-    return pile.mostDied() <= 0.1 * Rows.sum(added, REACHABLE_SPACE);
+    return pile.mostDied() <= 0.1 * Rows.sum(added, pile.type());
   }
 
   /** What has survived since the last whole-heap collection is the most that it can have added. */
@@ -170,11 +169,14 @@ final class LeakJudge {
 
   /** Start-up may take much of a short recording. It is suspect only if it goes on to the end. */
   private Optional<Finding> inViewOfStacks(Pile pile, Finding finding) {
+    if (StartUp.isOrdinaryClassLoading(pile)) {
+      return Optional.empty();
+    }
     if (!StartUp.mayHaveMade(pile)) {
       return Optional.of(finding);
     }
     long millis = Work.samplingMillis(series.latest());
-    return Rows.sum(pile.bornAfter(millis * 3 / 4), REACHABLE_SPACE) < pile.bytes() / 8
+    return Rows.sum(pile.bornAfter(millis * 3 / 4), pile.type()) < pile.bytes() / 8
         ? Optional.empty()
         : Optional.of(
             finding.with(
@@ -193,7 +195,7 @@ final class LeakJudge {
             .min()
             .orElse(0);
     long rate = series.followRate();
-    long all = pile.bytes() + Estimate.of(pile.alive(), REACHABLE_SPACE).margin();
+    long all = pile.bytes() + Estimate.of(pile.alive(), pile.type()).margin();
     long most =
         Math.round(
             (leastThird + new Estimate(leastThird, (double) leastThird * rate, rate).margin())

@@ -4,55 +4,127 @@
 package org.heapsampler.analysis;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.heapsampler.api.Profile;
 
 /**
- * What keeps accumulating. Only what a whole-heap collection found alive counts, since dead objects
- * in the old generation pile up just as a leak does.
+ * What keeps accumulating. In the heap only what a whole-heap collection found alive counts, since
+ * dead objects in the old generation pile up just as a leak does. Native memory counts until it is
+ * freed.
  *
  * @param suspects by size, weighted by the strength of the evidence; the soft ones last
+ * @param growth where resident memory went, for each native recording
  * @param notes why the data cannot tell, or what the verdict could not have seen; whole sentences
  * @param judged whether any recording had the data to tell
  * @param allJudged whether every recording had
+ * @param scope the memory that the verdict is on, such as {@code the Java heap}
  */
-public record Leaks(List<Suspect> suspects, List<String> notes, boolean judged, boolean allJudged) {
+public record Leaks(
+    List<Suspect> suspects,
+    List<ResidentGrowth> growth,
+    List<String> notes,
+    boolean judged,
+    boolean allJudged,
+    String scope) {
   /** A verdict, and the last profile behind it. */
-  private record Case(Verdict verdict, Profile latest) {}
+  private record Case(Verdict verdict, Profile latest) {
+    boolean isJudged() {
+      return verdict.obstacle().isEmpty();
+    }
 
-  /** Judges each recording alone, by all its profiles and by the censuses of its JVM. */
+    String jvm() {
+      return Censuses.jvmId(latest).or(latest::recordingId).orElse(latest.time().toString());
+    }
+  }
+
+  /**
+   * Judges each recording alone, by all its profiles and by the censuses of its JVM. A leak that
+   * shows both in the heap and outside it is one suspect.
+   */
   public static Leaks of(List<Profile> profiles) {
-    List<Case> cases = cases(Recordings.of(profiles).series());
+    List<List<Profile>> recordings = Recordings.of(profiles).series();
+    List<Case> cases = cases(recordings);
+    Collection<List<Case>> jvms =
+        cases.stream()
+            .collect(Collectors.groupingBy(Case::jvm, LinkedHashMap::new, Collectors.toList()))
+            .values();
     List<Suspect> suspects = new ArrayList<>();
     List<String> notes = new ArrayList<>();
-    boolean isOne =
-        cases.stream()
-            .allMatch(
-                each ->
-                    cases.size() == 1 || Censuses.areOfOneJvm(each.latest, cases.get(0).latest));
-    for (Case each : cases) {
-      Verdict verdict = each.verdict;
-      suspects.addAll(verdict.suspects());
-      String prefix = isOne ? "" : each.latest.comment("pid").map("JVM %s: "::formatted).orElse("");
-      verdict.obstacle().ifPresent(reason -> notes.add(prefix + "Cannot tell: " + reason));
-      verdict.blindSpots().forEach(note -> notes.add(prefix + note));
+    for (List<Case> jvm : jvms) {
+      suspects.addAll(
+          BothSides.joined(
+              jvm.stream().flatMap(each -> each.verdict.suspects().stream()).toList(),
+              jvm.stream().map(Case::latest).filter(latest -> !latest.isCensus()).toList()));
+      notes.addAll(notesOf(jvm, jvms.size() > 1));
     }
-    if (suspects.stream().anyMatch(suspect -> suspect.confidence() != Suspect.Confidence.SOFT)) {
+    notes.addAll(0, lookalikes(suspects, cases));
+    suspects.sort(Comparator.comparingLong(Leaks::urgency).reversed().thenComparing(Suspect::site));
+    return new Leaks(
+        List.copyOf(suspects),
+        recordings.stream()
+            .filter(series -> series.get(0).isNative())
+            .flatMap(series -> ResidentGrowth.of(series).stream())
+            .toList(),
+        notes.stream().distinct().toList(),
+        cases.stream().anyMatch(Case::isJudged),
+        cases.stream().allMatch(Case::isJudged),
+        scopeOf(cases)
+            + (jvms.size() > 1 && !cases.stream().allMatch(Case::isJudged)
+                ? " of the JVMs that could be judged"
+                : ""));
+  }
+
+  private static List<String> notesOf(List<Case> jvm, boolean namesJvm) {
+    boolean hasNative = jvm.stream().anyMatch(each -> each.latest.isNative());
+    boolean hasBoth = hasNative && jvm.stream().anyMatch(each -> !each.latest.isNative());
+    List<String> notes = new ArrayList<>();
+    for (Case each : jvm) {
+      boolean isNative = each.latest.isNative();
+      String prefix =
+          namesJvm ? each.latest.comment("pid").map("JVM %s: "::formatted).orElse("") : "";
+      String subject = !hasBoth ? "" : isNative ? " for native memory" : " for the heap";
+      each.verdict
+          .obstacle()
+          .ifPresent(reason -> notes.add(prefix + "Cannot tell" + subject + ": " + reason));
+      each.verdict.notes(isNative || !hasNative).forEach(note -> notes.add(prefix + note));
+    }
+    return notes;
+  }
+
+  private static List<String> lookalikes(List<Suspect> suspects, List<Case> cases) {
+    List<String> notes = new ArrayList<>();
+    if (suspects.stream().anyMatch(Suspect::isNative)) {
       notes.add(
-          0,
+          "A pool or cache that is still filling looks the same as a native leak. Look for the call that should free the memory, or for a bound.");
+    }
+    if (suspects.stream()
+        .anyMatch(
+            suspect -> !suspect.isNative() && suspect.confidence() != Suspect.Confidence.SOFT)) {
+      notes.add(
           "A cache that is still filling looks the same%s. Look for a bound on what holds the objects."
               .formatted(
-                  cases.stream().allMatch(each -> each.verdict.seesWholeHeap())
+                  cases.stream()
+                          .allMatch(each -> each.latest.isNative() || each.verdict.seesWholeHeap())
                       ? ""
                       : ", as does one that is replacing entries from before the recording"));
     }
-    boolean judged = cases.stream().anyMatch(each -> each.verdict.obstacle().isEmpty());
-    boolean allJudged = cases.stream().allMatch(each -> each.verdict.obstacle().isEmpty());
-    suspects.sort(Comparator.comparingLong(Leaks::urgency).reversed().thenComparing(Suspect::site));
-    return new Leaks(List.copyOf(suspects), notes.stream().distinct().toList(), judged, allJudged);
+    return notes;
+  }
+
+  private static String scopeOf(List<Case> cases) {
+    return cases.stream()
+        .filter(Case::isJudged)
+        .map(each -> each.latest.isNative())
+        .distinct()
+        .sorted()
+        .map(isNative -> isNative ? "native memory" : "the Java heap")
+        .collect(Collectors.joining(" or in "));
   }
 
   private static List<Case> cases(List<List<Profile>> all) {
@@ -62,7 +134,9 @@ public record Leaks(List<Suspect> suspects, List<String> notes, boolean judged, 
     for (List<Profile> censuses : all) {
       if (censuses.get(0).isCensus()) {
         Predicate<List<Profile>> isOfJvm =
-            recording -> Censuses.areOfOneJvm(Series.last(recording), censuses.get(0));
+            recording ->
+                !recording.get(0).isNative()
+                    && Censuses.areOfOneJvm(Series.last(recording), censuses.get(0));
         cases.addAll(casesOfOneJvm(recordings.stream().filter(isOfJvm).toList(), censuses));
         recordings.removeIf(isOfJvm);
       }
@@ -102,9 +176,7 @@ public record Leaks(List<Suspect> suspects, List<String> notes, boolean judged, 
         || suspects.stream().anyMatch(suspect -> suspect.confidence() != Suspect.Confidence.SOFT)) {
       return Optional.empty();
     }
-    return Optional.of(
-        "No leak found in the Java heap%s, within these limits:"
-            .formatted(allJudged ? "" : " of the JVMs that could be judged"));
+    return Optional.of("No leak found in %s, within these limits:".formatted(scope));
   }
 
   /** A large suspect on a hint still matters more than a tiny one beyond doubt. */

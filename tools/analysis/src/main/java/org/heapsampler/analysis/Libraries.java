@@ -18,21 +18,22 @@ final class Libraries {
               """
               akka brave ch.qos.logback clojure com.alibaba com.amazonaws com.azure com.codahale
               com.ctc.wstx com.datastax com.esotericsoftware com.fasterxml com.github.benmanes
-              com.google com.hazelcast com.ibm com.intellij com.lmax com.microsoft com.mongodb
-              com.mysql com.netflix com.oracle com.rabbitmq com.squareup com.sun com.typesafe
-              com.zaxxer datadog feign freemarker graphql groovy io.dropwizard io.grpc io.helidon
-              io.javalin io.ktor io.lettuce io.micrometer io.micronaut io.netty io.opentelemetry
-              io.prometheus io.quarkus io.r2dbc io.reactivex io.smallrye io.undertow io.vertx
-              it.unimi jakarta javassist jdk junit kotlin kotlinx net.bytebuddy net.sf okhttp3 okio
-              oracle org.HdrHistogram org.LatencyUtils org.antlr org.apache org.aspectj org.assertj
-              org.bouncycastle org.bson org.codehaus org.eclipse org.ehcache org.elasticsearch
-              org.flywaydb org.glassfish org.gradle org.h2 org.heapsampler.agent org.heapsampler.api
-              org.heapsampler.jmh org.heapsampler.junit org.hibernate org.hsqldb org.infinispan
-              org.jboss org.jetbrains org.jooq org.jsoup org.junit org.mariadb org.mockito
-              org.objectweb org.openjdk org.postgresql org.quartz org.redisson org.slf4j
+              com.github.luben com.google com.hazelcast com.ibm com.intellij com.lmax com.microsoft
+              com.mongodb com.mysql com.netflix com.oracle com.rabbitmq com.squareup com.sun
+              com.typesafe com.zaxxer datadog feign freemarker graphql groovy io.aeron io.dropwizard
+              io.grpc io.helidon io.javalin io.ktor io.lettuce io.micrometer io.micronaut io.netty
+              io.opentelemetry io.prometheus io.quarkus io.r2dbc io.reactivex io.smallrye
+              io.undertow io.vertx it.unimi jakarta javassist jdk junit kotlin kotlinx net.bytebuddy
+              net.jpountz net.sf okhttp3 okio oracle org.HdrHistogram org.LatencyUtils org.agrona
+              org.antlr org.apache org.aspectj org.assertj org.bouncycastle org.bson org.bytedeco
+              org.codehaus org.eclipse org.ehcache org.elasticsearch org.flywaydb org.glassfish
+              org.gradle org.h2 org.heapsampler.agent org.heapsampler.api org.heapsampler.jmh
+              org.heapsampler.junit org.hibernate org.hsqldb org.infinispan org.jboss org.jetbrains
+              org.jooq org.jsoup org.junit org.lwjgl org.mariadb org.mockito org.objectweb
+              org.openjdk org.postgresql org.quartz org.redisson org.rocksdb org.slf4j
               org.springframework org.sqlite org.tanukisoftware org.testng org.thymeleaf org.wildfly
-              org.xnio org.yaml picocli play reactor redis.clients retrofit2 scala software.amazon
-              tools.jackson worker.org.gradle zipkin2
+              org.xerial org.xnio org.yaml picocli play reactor redis.clients retrofit2 scala
+              software.amazon tools.jackson worker.org.gradle zipkin2
               """
                   .strip()
                   .split("\\s+"))

@@ -61,6 +61,12 @@ final class Names {
     return false;
   }
 
+  /** Returns {@code a.b.C.m} for {@code a.b.C.m(C.java:12)}. */
+  static String methodOf(String line) {
+    int file = line.lastIndexOf('(');
+    return file < 0 ? line : line.substring(0, file);
+  }
+
   static String packageOf(String member) {
     int dot = classStart(member) - 1;
     return dot < 0 ? UNNAMED_PACKAGE : member.substring(0, dot);

@@ -23,12 +23,16 @@ final class Obstacles {
 
   static Optional<String> of(Series series) {
     Profile latest = series.latest();
+    if (series.isNative()) {
+      return tooShort(series);
+    }
     if (!latest.types().contains(REACHABLE_SPACE)) {
       return Optional.of(
           "the profile has no ages and no reachable_space. Compare two of them with `diff`.");
     }
     return unexamined(series)
         .or(() -> tooShort(series))
+        .or(() -> tooFewSamples(series))
         .or(() -> fullHeap(series))
         .or(() -> goneByExit(series));
   }
@@ -75,10 +79,7 @@ final class Obstacles {
             .orElse("");
     boolean pauses = WholeHeapCollection.of(latest) == WholeHeapCollection.PAUSE;
     return "`jcmd %s HeapSampler.dump%s` runs one%s, and adds its profile."
-        .formatted(
-            latest.numericComment("pid").stream().mapToObj(Long::toString).findAny().orElse("PID"),
-            name,
-            pauses ? ", in a full pause" : "");
+        .formatted(NextCommand.pid(latest), name, pauses ? ", in a full pause" : "");
   }
 
   private static Optional<String> tooShort(Series series) {
@@ -88,6 +89,11 @@ final class Obstacles {
           "it sampled for only %s, which is too short for ages to differ."
               .formatted(Units.millis(millis)));
     }
+    return Optional.empty();
+  }
+
+  /** Every program at work allocates in the heap, but many hardly do outside it. */
+  private static Optional<String> tooFewSamples(Series series) {
     long samples = series.latest().numericComment("samples").orElse(Long.MAX_VALUE);
     return samples >= AgePattern.ENOUGH_SAMPLES
         ? Optional.empty()

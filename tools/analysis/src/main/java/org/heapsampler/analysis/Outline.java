@@ -58,6 +58,14 @@ final class Outline {
     return Optional.of(methods.get(methods.size() - 1) + between + HeapPath.ARROW + methods.get(0));
   }
 
+  /** Returns the innermost method that is not the JDK's plumbing. */
+  static Optional<String> allocator(List<Frame> stack) {
+    return stack.stream()
+        .filter(frame -> !frame.isMarker() && !isPlumbing(frame))
+        .map(Frame::method)
+        .findFirst();
+  }
+
   private static boolean isWritten(Frame frame) {
     return !Names.isJdk(frame.method()) && !Names.isGenerated(frame.method());
   }

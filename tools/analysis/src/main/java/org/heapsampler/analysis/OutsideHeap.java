@@ -3,12 +3,17 @@
 
 package org.heapsampler.analysis;
 
+import static org.heapsampler.api.SampleType.INUSE_SPACE;
+
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import org.heapsampler.api.Profile;
 
-/** Whether a process grows outside its Java heap, which no allocation site can explain. */
+/**
+ * Whether a process grows where its recording cannot see: outside the Java heap and, for a native
+ * recording, outside the memory that it follows.
+ */
 record OutsideHeap(boolean grows, String sentence) {
   private static final long LEAST_BYTES = 32 << 20;
 
@@ -19,14 +24,8 @@ record OutsideHeap(boolean grows, String sentence) {
 
   /** Takes a recording's profiles, oldest first. */
   static OutsideHeap of(List<Profile> profiles) {
-    List<Profile> sized = profiles.stream().filter(profile -> resident(profile) > 0).toList();
-    // By its exit a program may have freed what it leaked.
-    int count =
-        sized.size() > 2
-                && Recordings.exited(Series.last(sized))
-                && outside(Series.last(sized)) < outside(sized.get(sized.size() - 2))
-            ? sized.size() - 1
-            : sized.size();
+    List<Profile> sized = untilLettingGo(profiles);
+    int count = sized.size();
     if (count < 2) {
       return new OutsideHeap(
           false, "It cannot see growth outside the heap, which takes two profiles.");
@@ -45,15 +44,22 @@ record OutsideHeap(boolean grows, String sentence) {
     // Loading classes and compiling them takes memory too, but that tails off.
     boolean keepsUp = growth(middle, last) >= Math.max(LEAST_BYTES / 2, growth / 4);
     if (growth >= Math.max(LEAST_BYTES, outside(first) / 10) && keepsUp) {
+      if (last.isNative()) {
+        return new OutsideHeap(
+            true,
+            "About %s of the growth is at no native line, and it had not stopped.%s `jcmd %s System.map` shows mappings and thread stacks, `System.trim_native_heap` gives back what the allocator keeps, and -XX:NativeMemoryTracking=summary counts the JVM's own memory."
+                .formatted(Units.bytes(growth), counts(middle, last), NextCommand.pid(last)));
+      }
       return new OutsideHeap(
           true,
-          "Resident memory grew from %s to %s in %s, %s of it outside the heap.%s Look at direct buffers, threads, metaspace and native code: -XX:NativeMemoryTracking=summary, then `jcmd PID VM.native_memory`."
+          "Resident memory grew from %s to %s in %s, %s of it outside the heap.%s %s"
               .formatted(
                   Units.bytes(resident(first)),
                   Units.bytes(resident(last)),
                   Units.millis(Timeline.millisBetween(first, last)),
                   Units.bytes(growth),
-                  counts(middle, last)));
+                  counts(middle, last),
+                  NextCommand.toRecordNative(Series.last(profiles))));
     }
     String calm =
         growth >= LEAST_BYTES
@@ -66,7 +72,20 @@ record OutsideHeap(boolean grows, String sentence) {
     return new OutsideHeap(false, isUnsure ? unsure : calm);
   }
 
-  private static long resident(Profile profile) {
+  /**
+   * Returns the profiles that state a size, without the exit if the program had freed memory by
+   * then.
+   */
+  static List<Profile> untilLettingGo(List<Profile> profiles) {
+    List<Profile> sized = profiles.stream().filter(profile -> resident(profile) > 0).toList();
+    boolean hasLetGo =
+        sized.size() > 2
+            && Recordings.exited(Series.last(sized))
+            && outside(Series.last(sized)) < outside(sized.get(sized.size() - 2));
+    return hasLetGo ? sized.subList(0, sized.size() - 1) : sized;
+  }
+
+  static long resident(Profile profile) {
     return profile.numericComment("resident_size").orElse(0);
   }
 
@@ -86,8 +105,11 @@ record OutsideHeap(boolean grows, String sentence) {
                 - from.numericComment("heap_resident").orElse(0)
             : to.numericComment("heap_committed").orElse(0)
                 - Math.min(resident(from), from.numericComment("heap_used").orElse(0));
+    long followed =
+        to.isNative() ? Math.max(0, to.total(INUSE_SPACE) - from.total(INUSE_SPACE)) : 0;
     return resident(to)
         - resident(from)
+        - followed
         - touched
         - Math.round(COLLECTOR_SHARE * Math.max(0, touched));
   }

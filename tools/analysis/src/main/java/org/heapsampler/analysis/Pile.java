@@ -5,16 +5,17 @@ package org.heapsampler.analysis;
 
 import static org.heapsampler.api.SampleType.ALLOC_SPACE;
 import static org.heapsampler.api.SampleType.INUSE_SPACE;
-import static org.heapsampler.api.SampleType.REACHABLE_SPACE;
 import static org.heapsampler.api.SampleType.RECENT_SPACE;
 import static org.heapsampler.api.SampleType.SURVIVED_SPACE;
 
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.heapsampler.api.Frame;
 import org.heapsampler.api.Row;
+import org.heapsampler.api.SampleType;
 
 /**
  * Objects that are judged together: those of one holder, or of one line of the application.
@@ -32,12 +33,16 @@ record Pile(Checkpoint end, List<Row> alive, List<Level> earlier, List<Row> late
 
   /** A pile at one checkpoint. */
   record Level(Checkpoint checkpoint, List<Row> rows) {
+    SampleType type() {
+      return checkpoint.type();
+    }
+
     long millis() {
       return checkpoint.millis();
     }
 
     long bytes() {
-      return Rows.sum(rows, REACHABLE_SPACE);
+      return Rows.sum(rows, type());
     }
 
     /** Returns the age, at the collection, of its oldest object. */
@@ -48,7 +53,7 @@ record Pile(Checkpoint end, List<Row> alive, List<Level> earlier, List<Row> late
     Estimate growthSince(Level earlier) {
       // Reachable objects are older than the collection, however much later the profile was taken.
       long gap = checkpoint.profile().duration().toMillis() - earlier.millis();
-      return Change.within(earlier.rows, rows, gap, REACHABLE_SPACE);
+      return Change.within(earlier.rows, rows, gap, type());
     }
   }
 
@@ -70,21 +75,27 @@ record Pile(Checkpoint end, List<Row> alive, List<Level> earlier, List<Row> late
     return piles.stream().flatMap(pile -> rows.apply(pile).stream()).toList();
   }
 
+  SampleType type() {
+    return end.type();
+  }
+
   long bytes() {
-    return Rows.sum(alive, REACHABLE_SPACE);
+    return Rows.sum(alive, type());
   }
 
   boolean isSoft() {
-    List<Row> soft =
-        alive.stream()
-            .filter(row -> row.path().orElse("").contains(HeapPath.ARROW + HeapPath.SOFT_REFERENCE))
-            .toList();
-    return Rows.sum(soft, REACHABLE_SPACE) > bytes() / 2;
+    return isMostly(
+        row -> row.path().orElse("").contains(HeapPath.ARROW + HeapPath.SOFT_REFERENCE));
   }
 
   /** Returns the earlier levels, and then that at the end. */
   List<Level> levels() {
     return Stream.concat(earlier.stream(), Stream.of(new Level(end, alive))).toList();
+  }
+
+  /** Returns whether most of its bytes are in rows that pass. */
+  boolean isMostly(Predicate<Row> test) {
+    return Rows.sum(alive.stream().filter(test).toList(), type()) > bytes() / 2;
   }
 
   List<Row> bornAfter(long millis) {
@@ -96,8 +107,7 @@ record Pile(Checkpoint end, List<Row> alive, List<Level> earlier, List<Row> late
     List<Row> lasting = alive.stream().filter(row -> !isRegrown(row)).toList();
     long most = 0;
     for (Level level : earlier) {
-      long then =
-          Rows.sum(level.rows.stream().filter(row -> !isRegrown(row)).toList(), REACHABLE_SPACE);
+      long then = Rows.sum(level.rows.stream().filter(row -> !isRegrown(row)).toList(), type());
       // A row's age is a mean over a range of 3%, so the doubt goes to the side of survival.
       long slack =
           (end.profile().duration().toMillis() - level.millis()) / 32 + Timeline.AGE_ERROR_MILLIS;
@@ -106,7 +116,7 @@ record Pile(Checkpoint end, List<Row> alive, List<Level> earlier, List<Row> late
               lasting.stream()
                   .filter(row -> end.birthMillis(row) <= level.millis() + slack)
                   .toList(),
-              REACHABLE_SPACE);
+              type());
       most = Math.max(most, then - left);
     }
     return most;
@@ -117,8 +127,10 @@ record Pile(Checkpoint end, List<Row> alive, List<Level> earlier, List<Row> late
     List<Row> rows = latest.stream().filter(row -> !isRegrown(row)).toList();
     long inUse = Rows.sum(rows, INUSE_SPACE);
     long allocated = Rows.sum(rows, ALLOC_SPACE);
+    boolean knowsSurvivors =
+        !end.profile().isNative() && end.profile().numericComment("collections").orElse(0) >= 8;
     return allocated > 0
-        && (end.profile().numericComment("collections").orElse(0) >= 8
+        && (knowsSurvivors
             ? inUse >= 0.9 * Rows.sum(rows, SURVIVED_SPACE)
             : inUse + Rows.sum(rows, RECENT_SPACE) >= 0.9 * allocated);
   }

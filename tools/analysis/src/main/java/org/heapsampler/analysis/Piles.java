@@ -3,8 +3,6 @@
 
 package org.heapsampler.analysis;
 
-import static org.heapsampler.api.SampleType.REACHABLE_SPACE;
-
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -39,6 +37,7 @@ final class Piles {
   private final Checkpoint end;
   private final Holders holders;
   private final Places places;
+  private final Function<Row, String> site;
   private final Function<Row, String> line;
   private final Map<String, List<Row>> alive;
   private final Map<Object, Share> shares = new HashMap<>();
@@ -53,7 +52,8 @@ final class Piles {
         new Holders(
             end.profile(), series.application(), before.stream().map(Checkpoint::profile).toList());
     this.places = series.places(end.profile());
-    this.line = places.namer(Frame::toString);
+    this.site = places.namer(Frame::toString);
+    this.line = lineKeys(end.profile());
     // An object may die between the collection and the search for paths, or the search end early.
     Map<Boolean, List<Row>> byTraced =
         end.reachable().stream()
@@ -94,6 +94,12 @@ final class Piles {
         });
   }
 
+  /** A line's native sources are judged apart, or the classes that it loads would blur its leak. */
+  private Function<Row, String> lineKeys(Profile profile) {
+    Function<Row, String> lineOf = series.places(profile).namer(Frame::toString);
+    return profile.isNative() ? row -> lineOf.apply(row) + " " + Rows.source(row) : lineOf;
+  }
+
   private String keyAtEnd(Row row) {
     return holderOf(row)
         .map(Holders.Choice::name)
@@ -110,18 +116,17 @@ final class Piles {
     Map<String, List<Row>> byPile =
         Rows.groupBy(
             rows, row -> holderOf(row).map(Holders.Choice::name).orElseGet(() -> line.apply(row)));
-    double nearlyAll = 0.9 * Rows.sum(rows, REACHABLE_SPACE);
+    double nearlyAll = 0.9 * Rows.sum(rows, end.type());
     Optional<String> main =
         byPile.keySet().stream()
-            .filter(
-                key -> Rows.sum(byPile.getOrDefault(key, List.of()), REACHABLE_SPACE) >= nearlyAll)
+            .filter(key -> Rows.sum(byPile.getOrDefault(key, List.of()), end.type()) >= nearlyAll)
             .findAny();
     shares.put(source, new Share(byPile.keySet(), main));
   }
 
   /** Adds to {@code unclear} each pile that some of the rows may or may not belong to. */
   private Map<String, List<Row>> sort(Profile profile, List<Row> rows, Set<String> unclear) {
-    Function<Row, String> lineOf = series.places(profile).namer(Frame::toString);
+    Function<Row, String> lineOf = lineKeys(profile);
     Map<String, List<Row>> sorted = new HashMap<>();
     for (Row row : rows) {
       Share share = shareOf(lineOf.apply(row), row).orElse(null);
@@ -158,14 +163,14 @@ final class Piles {
   }
 
   String lineOf(Row row) {
-    return line.apply(row);
+    return site.apply(row);
   }
 
   /** Returns the holder of most of it, on its most common path. */
   Optional<Holders.Choice> holderOf(Pile pile) {
     List<Row> traced = pile.alive().stream().filter(row -> holderOf(row).isPresent()).toList();
-    List<Row> held = Rows.largestGroup(traced, REACHABLE_SPACE, holders::holderOf);
-    return Rows.largestGroup(held, REACHABLE_SPACE, Row::path).stream()
+    List<Row> held = Rows.largestGroup(traced, end.type(), holders::holderOf);
+    return Rows.largestGroup(held, end.type(), Row::path).stream()
         .findFirst()
         .flatMap(this::holderOf);
   }
@@ -173,7 +178,7 @@ final class Piles {
   /** Returns a row from the largest stack of the largest line. */
   Row typicalRow(Pile pile) {
     return Rows.largestGroup(
-            Rows.largestGroup(pile.alive(), REACHABLE_SPACE, line), REACHABLE_SPACE, Row::stack)
+            Rows.largestGroup(pile.alive(), end.type(), line), end.type(), Row::stack)
         .get(0);
   }
 
@@ -195,7 +200,7 @@ final class Piles {
   long bytesAt(Checkpoint later, Pile pile) {
     Set<String> lines = pile.alive().stream().map(line).collect(Collectors.toSet());
     Set<String> keys = pile.alive().stream().map(this::keyAtEnd).collect(Collectors.toSet());
-    Function<Row, String> lineOf = series.places(later.profile()).namer(Frame::toString);
+    Function<Row, String> lineOf = lineKeys(later.profile());
     List<Row> rows =
         later.reachable().stream()
             .filter(row -> lines.contains(lineOf.apply(row)))
@@ -204,6 +209,6 @@ final class Piles {
                     !Holders.hasPaths(end.profile())
                         || holderOf(row).map(choice -> keys.contains(choice.name())).orElse(true))
             .toList();
-    return Rows.sum(rows, REACHABLE_SPACE);
+    return Rows.sum(rows, end.type());
   }
 }

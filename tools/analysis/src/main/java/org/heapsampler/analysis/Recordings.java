@@ -108,10 +108,14 @@ public final class Recordings {
     return Heaps.onceEach(latest);
   }
 
-  /** A census shows the same objects as a heap profile, so it counts only where there is none. */
+  /**
+   * Kinds are never added up: heap profiles count if there are any, else native ones, else
+   * censuses.
+   */
   static List<Profile> ofOneKind(List<Profile> profiles) {
     List<Profile> sampled = profiles.stream().filter(each -> !each.isCensus()).toList();
-    return sampled.isEmpty() ? profiles : sampled;
+    List<Profile> ofHeap = sampled.stream().filter(each -> !each.isNative()).toList();
+    return !ofHeap.isEmpty() ? ofHeap : sampled.isEmpty() ? profiles : sampled;
   }
 
   /** Returns each recording's profiles, oldest first. */
@@ -139,7 +143,9 @@ public final class Recordings {
       requireHeapProfile(profile);
       if (!profile.types().contains(type)) {
         throw new MissingDataException(
-            (profile.isCensus() ? "a census" : "the profile")
+            (profile.isCensus()
+                    ? "a census"
+                    : profile.isNative() ? "a native profile" : "the profile")
                 + " has no "
                 + type
                 + ", only "

@@ -58,7 +58,12 @@ final class Rows {
         .orElse(List.of());
   }
 
+  static String source(Row row) {
+    return row.source().orElse("[unknown source]");
+  }
+
+  /** Native memory has a source in place of a class. */
   static String className(Row row) {
-    return row.className().orElse("[unknown class]");
+    return row.className().or(row::source).orElse("[unknown class]");
   }
 }

@@ -35,12 +35,17 @@ final class Series {
     this.application = Application.of(last(profiles));
   }
 
-  /** Of the profiles that show one collection, the first is nearest to what it found. */
+  /**
+   * Each native profile is one. Of the heap profiles that show one collection, the first is nearest
+   * to what it found.
+   */
   private static List<Checkpoint> checkpointsOf(List<Profile> profiles) {
     Map<Optional<String>, Profile> byCollection = new LinkedHashMap<>();
     for (Profile profile : profiles) {
       byCollection.merge(
-          Timeline.collectionKey(profile),
+          profile.isNative()
+              ? Optional.of(profile.duration().toString())
+              : Timeline.collectionKey(profile),
           profile,
           (first, later) -> Holders.hasPaths(later) ? later : first);
     }
@@ -69,6 +74,18 @@ final class Series {
     return work;
   }
 
+  /**
+   * Returns the clock that runs with the program's allocation. Native allocation is no measure of
+   * work: a pool that fills may be all there is of it. So there the time stands in.
+   */
+  Clock workClock(long endMillis) {
+    return isNative() ? Clock.ofTime(endMillis) : Clock.ofWork(work, endMillis);
+  }
+
+  boolean isNative() {
+    return latest().isNative();
+  }
+
   Application application() {
     return application;
   }
@@ -83,7 +100,9 @@ final class Series {
   }
 
   boolean isJudgeable() {
-    return !checkpoints.isEmpty() && last(checkpoints).windowMillis() >= LEAST_WINDOW_MILLIS;
+    return !checkpoints.isEmpty()
+        && (last(checkpoints).windowMillis() >= LEAST_WINDOW_MILLIS
+            || (isNative() && Exhaustion.of(latest()).isPresent()));
   }
 
   /** Returns the time of sampling that no whole-heap collection has examined. */
@@ -103,7 +122,7 @@ final class Series {
     if (!Recordings.exited(latest())) {
       return Optional.empty();
     }
-    Clock clock = Clock.ofWork(work, Work.samplingMillis(latest()));
+    Clock clock = workClock(Work.samplingMillis(latest()));
     int fullest = checkpoints.size() - 2;
     for (int i = fullest; i > 0 && clock.position(checkpoints.get(i).millis()) > 1 - CLOSING; i--) {
       if (checkpoints.get(i - 1).bytes() > 1.1 * checkpoints.get(fullest).bytes()) {

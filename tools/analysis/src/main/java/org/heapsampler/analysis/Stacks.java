@@ -10,8 +10,8 @@ import org.heapsampler.api.Profile;
 import org.heapsampler.api.Row;
 
 /**
- * Rows as a flame graph sees them: the class innermost, then the methods, without lines. Names are
- * numbered, and the numbers hold across profiles.
+ * Rows as a flame graph sees them: the class or the native source innermost, then the methods,
+ * without lines. Names are numbered, and the numbers hold across profiles.
  */
 final class Stacks {
   private static final int NO_CLASS = -1;
@@ -67,7 +67,11 @@ final class Stacks {
                 new Stack(
                     row,
                     nameOfFrame,
-                    row.className().filter(unused -> addsClass).map(this::number).orElse(NO_CLASS)))
+                    row.className()
+                        .or(row::source)
+                        .filter(unused -> addsClass)
+                        .map(this::number)
+                        .orElse(NO_CLASS)))
         .toList();
   }
 

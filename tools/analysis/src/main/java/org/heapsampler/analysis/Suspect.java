@@ -13,10 +13,13 @@ import org.heapsampler.api.Frame;
  *
  * @param site the application's line that allocated most of it; the holder if only censuses show it
  * @param sites all such lines, largest first; none if only censuses show it
- * @param classes those that accumulate, largest first
+ * @param classes those that accumulate, largest first; none for native memory
+ * @param sources what allocated the native memory, such as {@code libz.so.1}, largest first; none
+ *     for the heap
  * @param reachable their bytes or, where censuses show the holder, exactly all that it holds
  * @param confidence how sure it is that this is a leak
  * @param evidence the reasons, each a clause
+ * @param advice whole sentences on how to read or to fix it; usually none
  * @param births the reachable bytes by the tenth of the recording in which they were born
  * @param stack the one that allocated most at {@code site}, innermost frame first
  * @param callers the few callers of {@code site} that a person needs
@@ -28,9 +31,11 @@ public record Suspect(
     String site,
     List<Site> sites,
     List<String> classes,
+    List<String> sources,
     Estimate reachable,
     Confidence confidence,
     List<String> evidence,
+    List<String> advice,
     List<Long> births,
     List<Frame> stack,
     List<Caller> callers,
@@ -83,26 +88,33 @@ public record Suspect(
     }
   }
 
-  /** Returns this suspect with the same lines, and with what censuses have shown of it. */
+  /** Returns this suspect with the same lines, and with what other profiles have shown of it. */
   Suspect with(
       List<String> classNames,
       Estimate size,
       Confidence sureness,
       List<String> reasons,
-      Holder heldBy) {
+      Optional<Holder> heldBy) {
     return new Suspect(
         site,
         sites,
         classNames,
+        sources,
         size,
         sureness,
         List.copyOf(reasons),
+        advice,
         births,
         stack,
         callers,
         callees,
-        Optional.of(heldBy),
+        heldBy,
         pid);
+  }
+
+  /** Returns whether it is memory outside the heap. */
+  public boolean isNative() {
+    return !sources.isEmpty();
   }
 
   /** Returns whether the evidence is enough to act on, rather than a hint. */

@@ -3,13 +3,12 @@
 
 package org.heapsampler.analysis;
 
-import static org.heapsampler.api.SampleType.REACHABLE_SPACE;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.heapsampler.api.Row;
 
 /** Describes a suspected pile for people. */
@@ -30,6 +29,7 @@ final class Suspects {
     int level = piles.levelOf(typical);
     Optional<Holders.Choice> holder = piles.holderOf(pile);
     boolean isSoft = pile.isSoft();
+    boolean isNative = pile.end().profile().isNative();
     List<String> evidence = new ArrayList<>();
     holder
         .flatMap(Holders.Choice::piling)
@@ -42,26 +42,35 @@ final class Suspects {
     return new Suspect(
         piles.lineOf(typical),
         largestFirst(pile, piles::lineOf),
-        largestFirst(pile, Rows::className).stream().map(Suspect.Site::name).toList(),
-        Estimate.of(pile.alive(), REACHABLE_SPACE),
+        isNative ? List.of() : names(pile, Rows::className),
+        isNative ? names(pile, Rows::source) : List.of(),
+        Estimate.of(pile.alive(), pile.type()),
         confidence(isSoft, finding),
         List.copyOf(evidence),
+        Stream.concat(
+                Pools.advice(pile).stream(),
+                Cleanup.of(pile).flatMap(each -> each.advice(pile)).stream())
+            .toList(),
         Births.byTenth(pile),
         List.copyOf(typical.stack()),
         Outline.callers(typical.stack(), level, piles.application()),
         Outline.callees(typical.stack(), level),
-        holder.map(
-            choice ->
-                new Suspect.Holder(
-                    choice.name(),
-                    choice.path().elements(),
-                    Outline.path(choice.path(), choice.index()))),
+        holder.map(Suspects::holder),
         pile.end().profile().comment("pid"));
+  }
+
+  static Suspect.Holder holder(Holders.Choice choice) {
+    return new Suspect.Holder(
+        choice.name(), choice.path().elements(), Outline.path(choice.path(), choice.index()));
+  }
+
+  private static List<String> names(Pile pile, Function<Row, String> name) {
+    return largestFirst(pile, name).stream().map(Suspect.Site::name).toList();
   }
 
   private static List<Suspect.Site> largestFirst(Pile pile, Function<Row, String> name) {
     return Rows.groupBy(pile.alive(), name).entrySet().stream()
-        .map(group -> new Suspect.Site(group.getKey(), Rows.sum(group.getValue(), REACHABLE_SPACE)))
+        .map(group -> new Suspect.Site(group.getKey(), Rows.sum(group.getValue(), pile.type())))
         .sorted(Comparator.comparingLong(site -> -site.bytes()))
         .toList();
   }

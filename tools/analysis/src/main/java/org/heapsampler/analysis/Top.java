@@ -46,8 +46,11 @@ public record Top(Estimate total, List<Entry> entries) {
 
     /** Returns what most of it is, such as {@code byte[] via Arrays.copyOf}; may be empty. */
     public String detail() {
-      if (grouping == Grouping.CLASS) {
+      if (grouping == Grouping.CLASS || grouping == Grouping.SOURCE) {
         return "";
+      }
+      if (rows.get(0).source().isPresent()) {
+        return nativeDetail();
       }
       List<Row> ofClass = Rows.largestGroup(rows, type, Rows::className);
       Row typical = Rows.largestGroup(ofClass, type, row -> row.stack().get(0).method()).get(0);
@@ -57,6 +60,20 @@ public record Top(Estimate total, List<Entry> entries) {
               && !name.startsWith(allocator)
           ? (className + " via " + Names.withoutPackage(allocator)).strip()
           : className;
+    }
+
+    /** The innermost frames are the same for all of a source, so it names the first that is API. */
+    private String nativeDetail() {
+      Row typical =
+          Rows.largestGroup(Rows.largestGroup(rows, type, Rows::source), type, Row::stack).get(0);
+      return Rows.source(typical)
+          + Outline.allocator(typical.stack())
+              .filter(
+                  method ->
+                      (grouping == Grouping.CALLER || grouping == Grouping.APP)
+                          && !name.startsWith(method))
+              .map(method -> " via " + Names.withoutPackage(method))
+              .orElse("");
     }
 
     @Override

@@ -3,8 +3,6 @@
 
 package org.heapsampler.analysis;
 
-import static org.heapsampler.api.SampleType.REACHABLE_SPACE;
-
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -108,12 +106,13 @@ final class Trend {
   }
 
   private String describe(Pile.Level first, int checkpoints) {
-    return "it grew from %s to %s in %s, over %d collections"
+    return "it grew from %s to %s in %s, over %d %s"
         .formatted(
             Units.bytes(first.bytes()),
             Units.bytes(end.bytes()),
             Units.millis(end.millis() - first.millis()),
-            checkpoints);
+            checkpoints,
+            end.checkpoint().profile().isNative() ? "profiles" : "collections");
   }
 
   /** A rise is growth beyond the noise over the level of the rise before. */
@@ -149,7 +148,8 @@ final class Trend {
     for (int i = 1; i < climb.size(); i++) {
       // The oldest of n samples falls short of the oldest object by 5/n less than once in 100
       // times.
-      double doubt = 0.05 + 5.0 / Math.max(Rows.samples(climb.get(i).rows(), REACHABLE_SPACE), 1);
+      double doubt =
+          0.05 + 5.0 / Math.max(Rows.samples(climb.get(i).rows(), climb.get(i).type()), 1);
       if (climb.get(i).oldestAgeMillis() < (1 - doubt) * climb.get(i - 1).oldestAgeMillis()) {
         return true;
       }

@@ -13,12 +13,14 @@ import java.util.stream.Stream;
  *
  * @param obstacle why it cannot tell, with the remedy; only if it has no suspect
  * @param blindSpots what it could not have seen; whole sentences
+ * @param outside what the process's size says about memory that the recording does not see
  * @param seesWholeHeap whether censuses stand behind it
  */
 record Verdict(
     List<Suspect> suspects,
     Optional<String> obstacle,
     List<String> blindSpots,
+    Optional<OutsideHeap> outside,
     boolean seesWholeHeap) {
   /** A pile with less than this part left at the exit was let go. */
   private static final double KEPT = 0.8;
@@ -46,17 +48,27 @@ record Verdict(
     check.ifPresent(each -> suspects.addAll(each.others(latest, suspects)));
     Optional<List<String>> wholeHeap = check.map(each -> each.sentences(suspects));
     Optional<String> obstacle = suspects.isEmpty() ? Obstacles.of(series) : Optional.empty();
-    OutsideHeap outside = OutsideHeap.of(series.profiles());
-    List<String> blindSpots =
-        new ArrayList<>(outside.grows() ? List.of(outside.sentence()) : List.of());
-    wholeHeap.ifPresent(blindSpots::addAll);
+    List<String> blindSpots = new ArrayList<>(wholeHeap.orElse(List.of()));
     if (obstacle.isEmpty()) {
       blindSpots.addAll(new BlindSpots(series, hearings).sentences(check.isPresent()));
-      if (!outside.grows()) {
-        blindSpots.add(outside.sentence());
-      }
     }
-    return new Verdict(suspects, obstacle, blindSpots, check.isPresent());
+    Optional<OutsideHeap> outside =
+        Optional.of(OutsideHeap.of(series.profiles()))
+            .filter(each -> each.grows() || (obstacle.isEmpty() && !series.isNative()));
+    return new Verdict(suspects, obstacle, blindSpots, outside, check.isPresent());
+  }
+
+  /**
+   * Returns the blind spots. Growth that nothing explains comes first, and its absence last.
+   *
+   * @param withOutside false where a native recording of the same JVM knows better
+   */
+  List<String> notes(boolean withOutside) {
+    List<String> notes = new ArrayList<>(blindSpots);
+    outside
+        .filter(unused -> withOutside)
+        .ifPresent(each -> notes.add(each.grows() ? 0 : notes.size(), each.sentence()));
+    return notes;
   }
 
   Verdict adding(Optional<String> blindSpot) {
@@ -64,6 +76,7 @@ record Verdict(
         suspects,
         obstacle,
         Stream.concat(blindSpots.stream(), blindSpot.stream()).toList(),
+        outside,
         seesWholeHeap);
   }
 
@@ -79,7 +92,9 @@ record Verdict(
   private static List<Suspect> letGo(Series series, Hearing before) {
     Checkpoint exit = Series.last(series.checkpoints());
     String reason = "the program let go of it only as it ended";
+    // Native memory that was only a hint, and was then freed, has been cleared by that.
     return before.convictions().stream()
+        .filter(each -> !series.isNative() || each.finding().isStrong())
         .filter(
             each ->
                 each.pile().isSoft()

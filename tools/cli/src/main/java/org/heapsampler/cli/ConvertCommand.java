@@ -55,7 +55,7 @@ final class ConvertCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    List<Profile> profiles = sum.applyTo(event.latest(files));
+    List<Profile> profiles = sum.applyTo(event.latest(files, Event.HEAP));
     CollapsedStacks.write(profiles, typeOption.of(profiles), console.out());
     console.notes(Heaps.notes(profiles));
     console.notes(Caveats.of(Inputs.ofKind(Event.CENSUS, profiles)));

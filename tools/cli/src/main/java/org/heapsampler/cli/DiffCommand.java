@@ -60,7 +60,7 @@ final class DiffCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     List<Profile> allBefore = Inputs.latest(List.of(before));
     List<Profile> allAfter = Inputs.latest(List.of(after));
-    Optional<Event> kind = event.kindFor(List.of(allBefore, allAfter));
+    Optional<Event> kind = event.kindFor(List.of(allBefore, allAfter), grouping.preferredKind());
     boolean isCensus = kind.equals(Optional.of(Event.CENSUS));
     List<Profile> from =
         app.applyTo(sum.applyTo(EventOption.select(kind, allBefore, List.of(before))));

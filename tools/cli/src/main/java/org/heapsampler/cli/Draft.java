@@ -16,7 +16,7 @@ import org.heapsampler.options.FilePattern;
 record Draft(Path file, long pid, Kind kind, int number) {
   private static final Pattern NAME =
       Pattern.compile(
-          "(\\d{1,18})(\\.heap|\\.census|)(?:(\\.oom)|\\.checkpoint-(\\d{1,9}))?\\.pb\\.gz");
+          "(\\d{1,18})(?:-[\\d_-]+)?(\\.heap|\\.native|\\.census|)(?:(\\.oom)|\\.checkpoint-(\\d{1,9}))?\\.pb\\.gz");
 
   enum Kind {
     /** It is written anew at each interval, and at the exit. */
@@ -25,9 +25,14 @@ record Draft(Path file, long pid, Kind kind, int number) {
     OUT_OF_MEMORY
   }
 
-  /** Returns the value of {@code file=} that makes JVMs write their drafts under this prefix. */
-  static String pattern(Path folder, String prefix) {
-    return FilePattern.literal(folder + "/" + prefix).text() + "%p.pb.gz";
+  /**
+   * Returns the value of {@code file=} that makes JVMs write their drafts under this prefix.
+   *
+   * @param keepsSaves whether each save gets a name of its own, rather than replacing the last
+   */
+  static String pattern(Path folder, String prefix, boolean keepsSaves) {
+    return FilePattern.literal(folder + "/" + prefix).text()
+        + (keepsSaves ? "%p-%t.pb.gz" : "%p.pb.gz");
   }
 
   /** Returns nothing for a file that is not a draft with this prefix, and this after its pid. */

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.heapsampler.api.Event;
 import org.heapsampler.api.Profile;
 import org.jspecify.annotations.Nullable;
@@ -21,20 +22,23 @@ final class EventOption {
       description = "Which kind to read: ${COMPLETION-CANDIDATES}. Default: heap, if there is one.")
   @Nullable Event chosen;
 
-  /** Returns the chosen kind, or else the first of which each input has a profile. */
-  Optional<Event> kindFor(List<List<Profile>> inputs) {
+  /**
+   * Returns the chosen kind, or else the first of which each input has a profile, trying the
+   * preferred one before the rest.
+   */
+  Optional<Event> kindFor(List<List<Profile>> inputs, Event preferred) {
     return chosen != null
         ? Optional.of(chosen)
-        : Arrays.stream(Event.values())
+        : Stream.concat(Stream.of(preferred), Arrays.stream(Event.values()))
             .filter(
                 kind -> inputs.stream().noneMatch(input -> Inputs.ofKind(kind, input).isEmpty()))
             .findFirst();
   }
 
   /** Reads the files, and returns the latest profiles of one kind. */
-  List<Profile> latest(List<Path> files) throws IOException {
+  List<Profile> latest(List<Path> files, Event preferred) throws IOException {
     List<Profile> profiles = Inputs.latest(files);
-    return select(kindFor(List.of(profiles)), profiles, files);
+    return select(kindFor(List.of(profiles), preferred), profiles, files);
   }
 
   /** Returns all the profiles if there is no kind. */

@@ -22,6 +22,11 @@ final class GroupingOptions {
 
   @Mixin TypeOption typeOption = new TypeOption();
 
+  /** Only native memory has a source. */
+  Event preferredKind() {
+    return chosen == Grouping.SOURCE ? Event.NATIVE : Event.HEAP;
+  }
+
   Grouping by(List<Profile> profiles) {
     return chosen != null
         ? chosen
@@ -31,7 +36,7 @@ final class GroupingOptions {
   /** Only reachable objects have a holder, and a census counts no others. */
   SampleType type(List<Profile> profiles) {
     return chosen == Grouping.HOLDER
-            && Inputs.ofKind(Event.CENSUS, profiles).isEmpty()
+            && profiles.stream().noneMatch(profile -> profile.isCensus() || profile.isNative())
             && typeOption.chosen == null
         ? SampleType.REACHABLE_SPACE
         : typeOption.of(profiles);

@@ -8,6 +8,7 @@ import static org.heapsampler.api.SampleType.INUSE_SPACE;
 import java.util.ArrayList;
 import java.util.List;
 import org.heapsampler.analysis.Leaks;
+import org.heapsampler.analysis.ResidentGrowth;
 import org.heapsampler.analysis.Suspect;
 import org.heapsampler.analysis.Units;
 
@@ -31,14 +32,35 @@ final class LeakText {
       lines.add("");
     }
     Text.addRest(lines, suspects, limit, INUSE_SPACE, suspect -> suspect.reachable().value());
+    lines.addAll(growth(leaks));
     leaks.acquittal().ifPresent(lines::add);
     lines.addAll(leaks.notes());
-    if (!suspects.isEmpty() && suspects.stream().allMatch(suspect -> suspect.holder().isEmpty())) {
+    List<Suspect> inHeap = suspects.stream().filter(suspect -> !suspect.isNative()).toList();
+    if (!inHeap.isEmpty() && inHeap.stream().allMatch(suspect -> suspect.holder().isEmpty())) {
       lines.add(
           "Record with --paths to see what keeps the objects alive, and whether only softly.");
     }
     if (suspects.stream().anyMatch(suspect -> suspect.sites().isEmpty())) {
       lines.add("To see which line allocates, record with --paths while the holder grows.");
+    }
+    return lines;
+  }
+
+  /**
+   * Returns a small table for each JVM on where its resident memory went, and then an empty line.
+   */
+  static List<String> growth(Leaks leaks) {
+    List<String> lines = new ArrayList<>();
+    for (ResidentGrowth growth : leaks.growth()) {
+      lines.add(
+          (leaks.growth().size() > 1 ? growth.pid().map("JVM %s: "::formatted).orElse("") : "")
+              + growth.headline());
+      for (ResidentGrowth.Part part : growth.parts()) {
+        lines.add(
+            (part.isLine() ? "%21s  %s" : "%11s  %s")
+                .formatted(Units.bytes(part.bytes()), part.name()));
+      }
+      lines.add("");
     }
     return lines;
   }
@@ -59,7 +81,9 @@ final class LeakText {
                 suspect.reachable().margin() == 0
                     ? Units.bytes(suspect.reachable().value())
                     : Text.estimate(INUSE_SPACE, suspect.reachable()),
-                String.join(", ", Text.first(suspect.classes(), CLASSES_SHOWN))));
+                suspect.isNative()
+                    ? "native memory (" + String.join(", ", suspect.sources()) + ")"
+                    : String.join(", ", Text.first(suspect.classes(), CLASSES_SHOWN))));
     if (!suspect.sites().isEmpty()) {
       lines.add("   allocated at  " + suspect.site());
     }
@@ -76,6 +100,7 @@ final class LeakText {
     suspect.callees().ifPresent(callees -> lines.add("   made in       " + callees));
     addOtherSites(suspect.sites(), lines);
     suspect.evidence().forEach(reason -> lines.add("   evidence      " + reason));
+    suspect.advice().forEach(sentence -> lines.add("   note          " + sentence));
     return lines;
   }
 

@@ -37,7 +37,9 @@ final class LeaksCommand implements Callable<Integer> {
     List<Profile> profiles = app.applyTo(Inputs.series(files));
     Leaks leaks = Leaks.of(profiles);
     if (listing.json) {
-      console.print(Json.array(leaks.suspects(), listing.limit(), Json::of));
+      console.print(
+          Json.array(leaks.suspects(), listing.limit(), suspect -> Json.of(suspect, leaks)));
+      console.notes(LeakText.growth(leaks));
       console.notes(leaks.notes());
     } else {
       console.print(LeakText.of(leaks, listing.limit()));

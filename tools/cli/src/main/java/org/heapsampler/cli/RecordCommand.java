@@ -19,10 +19,6 @@ import org.heapsampler.api.Event;
 import org.heapsampler.api.HeapSampler;
 import org.heapsampler.api.HeapSamplerException;
 import org.heapsampler.api.Profile;
-import org.heapsampler.api.ProfileHistory;
-import org.heapsampler.api.Recording;
-import org.heapsampler.api.RecordingOptions;
-import org.heapsampler.api.RecordingStatus;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -60,10 +56,10 @@ final class RecordCommand implements Callable<Integer> {
     CensusTaker taker = new CensusTaker(sampler, sampling.pathsLimit, length);
     Map<Path, Profile> written = new LinkedHashMap<>();
     try {
-      if (kinds.contains(Event.HEAP)) {
-        recordHeap(sampler, taker, interruption, written);
-      } else {
+      if (kinds.equals(Set.of(Event.CENSUS))) {
         recordCensuses(sampler, taker, interruption, written);
+      } else {
+        recordSamples(sampler, taker, interruption, written);
       }
     } catch (HeapSamplerException e) {
       if (e.reason() != HeapSamplerException.Reason.NO_PROCESS) {
@@ -104,58 +100,70 @@ final class RecordCommand implements Callable<Integer> {
     write(sampling.name(Event.CENSUS).file(pid, Instant.now()), taker.series(), written);
   }
 
-  private void recordHeap(
+  private void recordSamples(
       HeapSampler sampler, CensusTaker taker, Interruption interruption, Map<Path, Profile> written)
       throws IOException, InterruptedException {
-    boolean takesSeries = sampling.kinds().contains(Event.CENSUS);
+    Set<Event> kinds = sampling.kinds();
+    boolean takesSeries = kinds.contains(Event.CENSUS);
     if (takesSeries) {
       taker.take();
     }
     boolean hasCensus = takesSeries || (sampling.paths && tryCensus(taker));
-    // With a duration, the JVM stops sampling by itself even if this process is killed outright.
-    RecordingOptions options =
-        RecordingOptions.defaults()
-            .name("record-" + ProcessHandle.current().pid() + "-" + System.currentTimeMillis())
-            .rate(sampling.rate)
-            .threads(sampling.threads)
-            .duration(length);
-    Instant end;
-    Path file;
-    Profile profile;
-    try (Recording recording = sampler.start(options)) {
-      Waypoints waypoints = new Waypoints(recording, length);
-      follow(
-          elapsed -> {
-            waypoints.pass(elapsed);
-            if (takesSeries) {
-              taker.pass(elapsed);
-            }
-            RecordingStatus status = recording.status();
-            return "%s samples, %s not yet collected"
-                .formatted(Units.count(status.samples()), Units.count(status.liveSamples()));
-          },
-          interruption);
-      recording.stop();
-      console.note(
-          sampling.paths ? "Collecting garbage and finding paths..." : "Collecting garbage...");
-      byte[] content =
-          ProfileHistory.add(
-              recording.dump(
-                  DumpOptions.defaults().paths(sampling.paths).pathsLimit(sampling.pathsLimit)),
-              waypoints.profiles());
-      hasCensus = hasCensus && tryCensus(taker);
-      end = Instant.now();
-      file = sampling.name(Event.HEAP).file(pid, end);
-      Outputs.write(file, content, Outputs.PRIVATE);
-      profile = Profile.read(content);
-      written.put(file, profile);
+    try (Samplings samplings = new Samplings()) {
+      kinds.stream()
+          .filter(kind -> kind != Event.CENSUS)
+          .forEach(kind -> samplings.start(sampler, kind, sampling, length));
+      try {
+        follow(
+            elapsed -> {
+              if (takesSeries) {
+                taker.pass(elapsed);
+              }
+              return samplings.pass(elapsed);
+            },
+            interruption);
+        samplings.stop();
+      } catch (HeapSamplerException e) {
+        // A JVM that is killed for its native memory leaves the profile that matters most.
+        byte[] soFar = samplings.nativeSoFar().orElseThrow(() -> e);
+        console.note("The recording ends early: " + e.getMessage());
+        write(sampling.name(Event.NATIVE).file(pid, Instant.now()), soFar, written);
+        return;
+      }
+      // The heap's collection would free native memory that has piled up for want of one.
+      if (kinds.contains(Event.NATIVE)) {
+        write(
+            sampling.name(Event.NATIVE).file(pid, Instant.now()),
+            samplings.dump(Event.NATIVE, DumpOptions.defaults()),
+            written);
+      }
+      if (kinds.contains(Event.HEAP)) {
+        finishHeap(samplings, taker, hasCensus, written);
+      } else if (takesSeries && tryCensus(taker)) {
+        write(sampling.name(Event.CENSUS).file(pid, Instant.now()), taker.series(), written);
+      }
     }
-    if (takesSeries) {
+  }
+
+  private void finishHeap(
+      Samplings samplings, CensusTaker taker, boolean hasFirstCensus, Map<Path, Profile> written)
+      throws IOException {
+    console.note(
+        sampling.paths ? "Collecting garbage and finding paths..." : "Collecting garbage...");
+    byte[] content =
+        samplings.dump(
+            Event.HEAP,
+            DumpOptions.defaults().paths(sampling.paths).pathsLimit(sampling.pathsLimit));
+    boolean hasCensuses = hasFirstCensus && tryCensus(taker);
+    Instant end = Instant.now();
+    Path file = sampling.name(Event.HEAP).file(pid, end);
+    Profile profile = write(file, content, written);
+    if (sampling.kinds().contains(Event.CENSUS)) {
       write(
           sampling.name(Event.CENSUS).file(pid, end),
           Censuses.takenFor(taker.series(), profile),
           written);
-    } else if (hasCensus) {
+    } else if (hasCensuses) {
       write(
           Companions.beside(file, Companions.START),
           Censuses.takenFor(taker.censuses().get(0), profile),
@@ -184,6 +192,14 @@ final class RecordCommand implements Callable<Integer> {
       console.note("No census, so the verdict covers only what is allocated: " + e.getMessage());
       return false;
     }
+  }
+
+  private static Profile write(Path file, byte[] content, Map<Path, Profile> written)
+      throws IOException {
+    Outputs.write(file, content, Outputs.PRIVATE);
+    Profile profile = Profile.read(content);
+    written.put(file, profile);
+    return profile;
   }
 
   private static void write(Path file, Profile census, Map<Path, Profile> written)

@@ -8,8 +8,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import org.heapsampler.analysis.NextCommand;
 import org.heapsampler.api.Event;
 import org.heapsampler.api.Profile;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -30,14 +33,18 @@ final class RunCommand implements Callable<Integer> {
   /** Tells the launcher that the output is a plan: the command's length, and the JVM's options. */
   private static final int PLANNED = 100;
 
+  /** The saves that make up a native series. The JVM spreads them over the run. */
+  private static final int NATIVE_SAVES = 16;
+
   @Parameters(paramLabel = "COMMAND", arity = "1..*", description = "java, mvn, a script...")
   List<String> command = List.of();
 
   @Option(
       names = "--save-every",
       paramLabel = "TIME",
-      description = "How often to save, so that a crash leaves a profile. Default: 10s.")
-  Duration saveEvery = Duration.ofSeconds(10);
+      description =
+          "How often to save, so that a crash leaves a profile. Default: 10s; 1s for native.")
+  @Nullable Duration saveEvery;
 
   @Mixin SamplingOptions sampling = new SamplingOptions();
 
@@ -74,23 +81,35 @@ final class RunCommand implements Callable<Integer> {
   }
 
   private int plan(RunFiles files) throws IOException {
-    String file = files.prepare();
     Set<Event> kinds = sampling.kinds();
+    boolean hasNative = kinds.contains(Event.NATIVE);
     // The JVM names the recordings itself where one option starts several.
     String options =
-        kinds.size() > 1
-            ? "event=heap+census"
-            : kinds.contains(Event.HEAP) ? "name=run" : "name=run,event=census";
-    if (kinds.contains(Event.HEAP)) {
-      options +=
-          ",rate=%d,paths=%b,threads=%b,exitgc=true,checkpoints=true"
-              .formatted(sampling.rate, sampling.paths, sampling.threads);
+        (kinds.size() > 1 ? "event=" : "name=run,event=")
+            + kinds.stream().map(Event::id).collect(Collectors.joining("+"));
+    if (hasNative || kinds.contains(Event.HEAP)) {
+      options += ",rate=%d,threads=%b".formatted(sampling.rate, sampling.threads);
     }
-    options +=
-        ",pathslimit=%dms,interval=%dms,file=%s"
-            .formatted(sampling.pathsLimit.toMillis(), Math.max(10, saveEvery.toMillis()), file);
+    if (kinds.contains(Event.HEAP)) {
+      options += ",paths=%b,exitgc=true,checkpoints=true".formatted(sampling.paths);
+    }
+    if (!kinds.equals(Set.of(Event.NATIVE))) {
+      options += ",pathslimit=%dms".formatted(sampling.pathsLimit.toMillis());
+    }
+    if (hasNative) {
+      options += ",keep=" + NATIVE_SAVES;
+    }
+    options += ",interval=%dms,file=%s".formatted(saveMillis(kinds), files.prepare(hasNative));
     console.out().write(command.size() + " " + options + "\n");
     return PLANNED;
+  }
+
+  /** A native verdict needs a series even of a short run, but a census pauses at each save. */
+  private long saveMillis(Set<Event> kinds) {
+    if (saveEvery != null) {
+      return Math.max(10, saveEvery.toMillis());
+    }
+    return kinds.contains(Event.NATIVE) && !kinds.contains(Event.CENSUS) ? 1_000 : 10_000;
   }
 
   /** Prints on standard error, since standard output is the command's. */
@@ -100,7 +119,7 @@ final class RunCommand implements Callable<Integer> {
       console.note(
           "No census: a JVM takes one at each save and when its heap runs out, but not at its exit. --save-every 1s saves sooner.");
     }
-    if (written.isEmpty() && sampling.kinds().contains(Event.HEAP)) {
+    if (written.isEmpty() && !sampling.kinds().equals(Set.of(Event.CENSUS))) {
       if (status > 128) {
         console.error(
             "no profile: the command was killed or crashed before its first save. --save-every 1s saves sooner.");
@@ -113,7 +132,9 @@ final class RunCommand implements Callable<Integer> {
       return;
     }
     List<Profile> profiles =
-        app.applyIfFound(written.stream().map(RunFiles.Written::profile).toList(), console);
+        app.applyIfFound(
+            written.stream().map(each -> NextCommand.startedBy(command, each.profile())).toList(),
+            console);
     console.notes(Text.summary(profiles));
     for (RunFiles.Written one : written) {
       boolean unfinished =

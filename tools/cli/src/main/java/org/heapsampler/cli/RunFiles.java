@@ -39,10 +39,10 @@ final class RunFiles {
   }
 
   /** Checks the destination, and returns the value for the JVM's {@code file=}. */
-  String prepare() throws IOException {
+  String prepare(boolean keepsSaves) throws IOException {
     Outputs.prepare(name.file(0, Instant.now()));
     Path folder = name.folder().toAbsolutePath();
-    return OptionList.quoted(Draft.pattern(folder, prefix))
+    return OptionList.quoted(Draft.pattern(folder, prefix, keepsSaves))
         .orElseThrow(
             () ->
                 new IOException(
@@ -79,6 +79,9 @@ final class RunFiles {
     // After a crash, the last checkpoint may be later than the last save.
     for (Path file : filesOf(drafts, Draft.Kind.SAVE)) {
       Profile profile = Profile.read(file);
+      if (profile.isNative()) {
+        history.add(profile.onlyLive()); // It has no checkpoints, and every save serves as one.
+      }
       if (last.isEmpty() || profile.duration().compareTo(last.get().profile.duration()) >= 0) {
         last = Optional.of(new Written(file, profile));
       }

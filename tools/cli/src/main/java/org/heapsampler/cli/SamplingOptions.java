@@ -4,10 +4,12 @@ package org.heapsampler.cli;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.heapsampler.api.Event;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -27,7 +29,7 @@ final class SamplingOptions {
       paramLabel = "KIND",
       split = "[,+]",
       splitSynopsisLabel = ",",
-      description = "What to record: ${COMPLETION-CANDIDATES}, or both. Default: heap.")
+      description = "What to record: ${COMPLETION-CANDIDATES}, or several. Default: heap.")
   List<Event> events = new ArrayList<>();
 
   @Option(
@@ -60,12 +62,23 @@ final class SamplingOptions {
   Set<Event> kinds() {
     Set<Event> kinds = events.isEmpty() ? EnumSet.of(Event.HEAP) : EnumSet.copyOf(events);
     CommandLine line = Objects.requireNonNull(command).commandLine();
-    for (String option : List.of("--rate", "--paths", "--threads")) {
-      if (!kinds.contains(Event.HEAP) && line.getParseResult().hasMatchedOption(option)) {
-        throw new ParameterException(line, option + " does not apply to --event census");
-      }
-    }
+    refuseUnless(line, kinds, "--rate", Event.HEAP, Event.NATIVE);
+    refuseUnless(line, kinds, "--paths", Event.HEAP);
+    refuseUnless(line, kinds, "--threads", Event.HEAP, Event.NATIVE);
+    refuseUnless(line, kinds, "--paths-limit", Event.HEAP, Event.CENSUS);
     return kinds;
+  }
+
+  private static void refuseUnless(
+      CommandLine line, Set<Event> kinds, String option, Event... takers) {
+    if (Collections.disjoint(kinds, List.of(takers))
+        && line.getParseResult().hasMatchedOption(option)) {
+      throw new ParameterException(
+          line,
+          option
+              + " does not apply to --event "
+              + kinds.stream().map(Event::id).collect(Collectors.joining(",")));
+    }
   }
 
   /** With several kinds, {@code -o out.pb.gz} gives {@code out.KIND.pb.gz}. */

@@ -33,18 +33,21 @@ final class Text {
   /** The largest sites, which {@code run} and {@code record} show before they name their file. */
   static List<String> summary(List<Profile> all) {
     List<String> lines = new ArrayList<>();
-    List<Profile> profiles = Inputs.ofKind(Event.HEAP, all);
-    for (SampleType type :
-        profiles.isEmpty() ? List.<SampleType>of() : List.of(ALLOC_SPACE, INUSE_SPACE)) {
-      lines.add("");
-      lines.addAll(top(Top.of(profiles, type, Grouping.APP), type, Grouping.APP, SUMMARY_ROWS));
+    for (Event kind : List.of(Event.HEAP, Event.NATIVE)) {
+      List<Profile> profiles = Inputs.ofKind(kind, all);
+      for (SampleType type :
+          profiles.isEmpty() ? List.<SampleType>of() : List.of(ALLOC_SPACE, INUSE_SPACE)) {
+        lines.add("");
+        lines.addAll(
+            top(profiles, Top.of(profiles, type, Grouping.APP), type, Grouping.APP, SUMMARY_ROWS));
+      }
     }
     for (Profile census : Recordings.of(Inputs.ofKind(Event.CENSUS, all)).latest()) {
       lines.add("");
       lines.addAll(CensusText.of(census, SUMMARY_ROWS));
     }
     lines.add("");
-    lines.addAll(Caveats.of(profiles));
+    lines.addAll(Caveats.of(all.stream().filter(profile -> !profile.isCensus()).toList()));
     return lines;
   }
 
@@ -55,9 +58,11 @@ final class Text {
     return lines;
   }
 
-  static List<String> top(Top top, SampleType type, Grouping grouping, int limit) {
+  static List<String> top(
+      List<Profile> profiles, Top top, SampleType type, Grouping grouping, int limit) {
+    String subject = (profiles.get(0).isNative() ? "native " : "") + type;
     if (top.entries().isEmpty()) {
-      return List.of(type + ": nothing was sampled");
+      return List.of(subject + ": nothing was sampled");
     }
     TextTable table = new TextTable(heading(type), "MARGIN", "SHARE", grouping.name());
     for (Top.Entry entry : first(top.entries(), limit)) {
@@ -70,13 +75,14 @@ final class Text {
           detail.isEmpty() ? entry.name() : entry.name() + "  " + detail);
     }
     List<String> lines = new ArrayList<>();
-    lines.add(type + ": " + estimate(type, top.total()) + " in all");
+    lines.add(subject + ": " + estimate(type, top.total()) + " in all");
     lines.addAll(table.lines());
     addRest(lines, top.entries(), limit, type, entry -> entry.estimate().value());
     return lines;
   }
 
-  static List<String> classes(List<ClassSummary> classes, SampleType type, int limit) {
+  static List<String> classes(
+      List<ClassSummary> classes, SampleType type, boolean isNative, int limit) {
     TextTable table =
         new TextTable(
             type.name(),
@@ -89,7 +95,7 @@ final class Text {
             "YOUNGEST",
             "MEDIAN",
             "OLDEST",
-            "CLASS");
+            isNative ? "SOURCE" : "CLASS");
     long total = classes.stream().mapToLong(summary -> summary.estimate().value()).sum();
     for (ClassSummary summary : first(classes, limit)) {
       table.add(

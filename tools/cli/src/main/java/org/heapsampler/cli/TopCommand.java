@@ -45,14 +45,14 @@ final class TopCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    List<Profile> profiles = app.applyTo(sum.applyTo(event.latest(files)));
+    List<Profile> profiles =
+        app.applyTo(sum.applyTo(event.latest(files, grouping.preferredKind())));
     SampleType type = grouping.type(profiles);
     Grouping by = grouping.by(profiles);
-    boolean isCensus = profiles.get(0).isCensus();
     if (by == Grouping.CLASS) {
-      printClasses(ClassSummary.of(profiles, type), type, isCensus);
+      printClasses(profiles, type);
     } else {
-      printTop(Top.of(profiles, type, by), type, by, isCensus);
+      printTop(profiles, type, by);
     }
     console.notes(Heaps.notes(profiles));
     console.notes(Benchmark.notes(profiles));
@@ -60,30 +60,36 @@ final class TopCommand implements Callable<Integer> {
     return ExitCode.OK;
   }
 
-  private void printClasses(List<ClassSummary> classes, SampleType type, boolean isCensus)
-      throws IOException {
+  private void printClasses(List<Profile> profiles, SampleType type) throws IOException {
+    List<ClassSummary> classes = ClassSummary.of(profiles, type);
+    boolean isCensus = profiles.get(0).isCensus();
     if (listing.json) {
       console.print(Json.array(classes, listing.limit(), isCensus ? Json::ofCounted : Json::of));
     } else if (isCensus) {
       console.print(CensusText.classes(classes, type, listing.limit()));
     } else {
-      console.print(Text.classes(classes, type, listing.limit()));
+      console.print(Text.classes(classes, type, profiles.get(0).isNative(), listing.limit()));
     }
   }
 
-  private void printTop(Top top, SampleType type, Grouping by, boolean isCensus)
-      throws IOException {
+  private void printTop(List<Profile> profiles, SampleType type, Grouping by) throws IOException {
+    Top top = Top.of(profiles, type, by);
+    boolean isCensus = profiles.get(0).isCensus();
     if (listing.json) {
       console.print(Json.array(top.entries(), listing.limit(), entry -> Json.of(entry, top)));
     } else if (isCensus) {
       console.print(CensusText.top(top, type, listing.limit()));
     } else {
-      console.print(Text.top(top, type, by, listing.limit()));
+      console.print(Text.top(profiles, top, type, by, listing.limit()));
     }
     if (isCensus) {
       console.note(HolderTree.SHARED_OBJECTS);
     } else if (top.entries().isEmpty() && type == SampleType.INUSE_SPACE) {
-      console.note("No sample has survived a collection. --type alloc_space shows all of them.");
+      console.note(
+          (profiles.get(0).isNative()
+                  ? "Every sample has been freed."
+                  : "No sample has survived a collection.")
+              + " --type alloc_space shows all of them.");
     }
   }
 }

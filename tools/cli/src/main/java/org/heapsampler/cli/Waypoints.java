@@ -7,10 +7,13 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.heapsampler.analysis.WholeHeapCollection;
 import org.heapsampler.api.DumpOptions;
+import org.heapsampler.api.Event;
 import org.heapsampler.api.Profile;
+import org.heapsampler.api.ProfileHistory;
 import org.heapsampler.api.Recording;
 
 /**
@@ -21,18 +24,24 @@ import org.heapsampler.api.Recording;
  * and only for as long as the cycles are short against the recording.
  */
 final class Waypoints {
-  private static final int PARTS = 4;
+  private static final int HEAP_PARTS = 4;
+
+  /** A native profile costs no collection. */
+  private static final int NATIVE_PARTS = 10;
 
   /** A shorter recording is not worth more collections. */
   private static final long LEAST_MILLIS = 2000;
 
   private final Recording recording;
+  private final Event kind;
   private final long totalMillis;
   private final List<Profile> profiles = new ArrayList<>();
+  private byte[] last = new byte[0];
   private long nextMillis;
   private long collectingMillis;
 
-  Waypoints(Recording recording, Duration length) {
+  Waypoints(Recording recording, Event kind, Duration length) {
+    this.kind = kind;
     this.recording = recording;
     this.totalMillis = length.toMillis();
   }
@@ -43,7 +52,8 @@ final class Waypoints {
       return;
     }
     boolean collects =
-        totalMillis >= LEAST_MILLIS
+        kind == Event.HEAP
+            && totalMillis >= LEAST_MILLIS
             && collectingMillis <= totalMillis / 20
             && profiles.stream()
                 .anyMatch(
@@ -51,11 +61,20 @@ final class Waypoints {
     long start = System.nanoTime();
     byte[] dump = recording.dump(DumpOptions.defaults().gc(collects));
     collectingMillis += collects ? TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start) : 0;
+    last = dump;
     profiles.add(Profile.read(dump).onlyLive());
-    nextMillis += Math.max(totalMillis / PARTS, 1);
+    nextMillis += Math.max(totalMillis / (kind == Event.HEAP ? HEAP_PARTS : NATIVE_PARTS), 1);
   }
 
-  List<Profile> profiles() {
-    return profiles;
+  /** Returns the content of a file that has this profile, with the waypoints inside it. */
+  byte[] leadingTo(byte[] profile) throws IOException {
+    return ProfileHistory.add(profile, profiles);
+  }
+
+  /** Returns the same for the last waypoint, unless there is only the one from the start. */
+  Optional<byte[]> soFar() throws IOException {
+    return profiles.size() < 2
+        ? Optional.empty()
+        : Optional.of(ProfileHistory.add(last, profiles.subList(0, profiles.size() - 1)));
   }
 }

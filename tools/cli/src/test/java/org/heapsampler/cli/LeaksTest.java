@@ -146,7 +146,7 @@ class LeaksTest {
         .expect(0);
 
     assertThat(Tool.call("leaks", folder).expect(0).out())
-        .contains("Resident memory grew from", "direct buffers")
+        .contains("Resident memory grew from", "--event native")
         .doesNotContain("leak:");
   }
 

@@ -24,7 +24,7 @@ class UsageTest {
           """
           tpo x                         | not one of the commands [run, record, census, top
           top                           | FILE
-          top x --by colour             | one of [method, line, class, package, caller, app, thread, holder]
+          top x --by colour             | one of [method, line, class, source, package, caller, app, thread, holder]
           top x --type bytes            | inuse_space
           top x -n -1                   | a number of rows
           diff x                        | AFTER
@@ -34,6 +34,7 @@ class UsageTest {
           record 0 --for 30             | a time with its unit
           record 0 --rate 0.4           | a size, such as
           record 0 --rate 2g            | below 2g
+          record 0 --event native --paths | --paths does not apply to --event native
           run                           | COMMAND
           """)
   void wrongUsageExitsWith2AndNamesTheCause(String command, String cause) {
