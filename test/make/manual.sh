@@ -5,14 +5,16 @@
 # The tools' own tests type the lines that start with "heapsampler".
 # shellcheck shell=bash disable=SC2016 # The backquotes are Markdown's.
 
-# App keeps 32 MiB, which no sample hits with a chance of exp(-64), and as much for each byte of input.
+# App keeps 32 MiB in the heap and 32 MiB outside, and as much for each byte of input. No sample hits that with a chance of exp(-64).
 set_up() {
   export JAVA_HOME=$BUILD/jdk PATH=$BUILD/jdk/bin:$PATH
   write src/main/java/acme/Cache.java 'package acme;' \
     'public class Cache {' \
     '  static java.util.List<byte[]> entries = new java.util.ArrayList<>();' \
+    '  static java.util.List<Object> buffers = new java.util.ArrayList<>();' \
     '  public static void put() {' \
     '    for (int i = 0; i < 1024; i++) entries.add(new byte[32768]); // the leak' \
+    '    buffers.add(java.nio.ByteBuffer.allocateDirect(32 << 20));' \
     '  }' \
     '}'
   write App.java 'public class App {' \
@@ -55,10 +57,10 @@ commands_of() {
   sed -n 's/.*`\(jcmd PID [^`]*\)`.*/\1/p' "$ROOT/docs/$1"
 }
 
-# type_in PAGE WORDS: runs the page's command that has these words. What it prints goes to "output".
+# type_in PAGE WORDS: runs the page's first command that has these words. What it prints goes to "output".
 type_in() {
   local command
-  command=$(commands_of "$1" | grep -F -- "$2")
+  command=$(commands_of "$1" | grep -F -- "$2" | sed -n 1p)
   echo "$command" >>typed
   bash -e -o pipefail -c "${command/PID/${pid:-}}" </dev/null | tee output
 }
@@ -99,6 +101,10 @@ test_commands_page_works_as_typed() {
   shows_the_leak 'my profiles/a.pb.gz'
   type_in commands.md HeapSampler.census
   go tool pprof -top -cum census-*.pb.gz | grep -F acme.Cache.entries
+  type_in commands.md event=native
+  grow_app
+  type_in commands.md name=native
+  go tool pprof -top -cum native-*.pb.gz | grep -F acme.Cache.put
   type_in commands.md HeapSampler.status
   grep -x 'state: running' output
   type_in commands.md HeapSampler.close
