@@ -115,6 +115,11 @@ final class BothSides {
         suspect.classes(), suspect.reachable(), suspect.confidence(), suspect.evidence(), holder);
   }
 
+  /** The JDK lists the cleaners of all buffers, and the JVM holds the classes that a line loads. */
+  private static boolean isTelling(String holder) {
+    return !Names.isJdk(holder) && (!holder.startsWith("[") || holder.startsWith("[thread"));
+  }
+
   private static Optional<Suspect.Holder> holderIn(Profile profile, Suspect suspect) {
     Function<Row, String> lineOf = Grouping.APP.namer(profile);
     Series series =
@@ -126,6 +131,7 @@ final class BothSides {
     return piles.all().stream()
         .max(Comparator.comparingLong(Pile::bytes))
         .flatMap(piles::holderOf)
+        .filter(choice -> isTelling(choice.name()))
         .map(Suspects::holder);
   }
 }

@@ -63,7 +63,7 @@ enum Cleanup {
             ? finding
             : finding.with(
                 false,
-                "but no garbage collection has met most of the %s, so they may be garbage"
+                "but most of the %s have met no collection that could free them"
                     .formatted(cleanup.owners)));
   }
 
@@ -124,7 +124,7 @@ enum Cleanup {
     return hasMuchFromBefore(pile, wholeHeapMillis(pile))
         ? Optional.empty()
         : Optional.of(
-            "A whole-heap collection frees this if nothing holds the %s, and none has examined most of them. With --event heap,native some run."
+            "Dead %s keep their memory until they are collected, and no whole-heap collection has examined most of these. Record with --event heap,native, which asks for some."
                 .formatted(owners));
   }
 }

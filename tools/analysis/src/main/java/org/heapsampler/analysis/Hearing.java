@@ -41,7 +41,11 @@ final class Hearing {
                 finding -> convictions.add(new Conviction(pile, finding)), () -> cleared.add(pile));
       }
     }
-    judgeFragments(fragments);
+    // Every program loads some classes, which must not be taken for a part of another leak.
+    fragments.stream()
+        .collect(Collectors.partitioningBy(pile -> pile.isMostly(Exhaustion.METASPACE::has)))
+        .values()
+        .forEach(this::judgeFragments);
     convictions.sort(Comparator.comparingLong(each -> -each.pile.bytes()));
     leaks =
         Kinship.group(convictions, each -> Kinship.of(each.pile, piles, judge)).stream()

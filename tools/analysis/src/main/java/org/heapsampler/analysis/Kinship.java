@@ -21,6 +21,7 @@ import org.heapsampler.api.Frame;
  * @param lines how many lines allocated
  * @param isMinor whether it is a mere fragment, or made by a constructor. Such a part serves the
  *     method that it is in, that calls it or that it calls.
+ * @param callees for native memory, the methods between that line and the allocation
  */
 record Kinship(
     List<Frame> calls,
@@ -28,7 +29,8 @@ record Kinship(
     Optional<String> holder,
     boolean isApplicationsHolder,
     boolean isSoft,
-    boolean isMinor) {
+    boolean isMinor,
+    List<String> callees) {
   /** A method that leaks at so many lines is taken to be building one thing. */
   private static final int LINES_OF_ONE_THING = 5;
 
@@ -41,7 +43,8 @@ record Kinship(
         holder,
         holder.filter(piles.application()::has).isPresent(),
         pile.isSoft(),
-        calls.get(0).method().endsWith(".<init>") || judge.isFragment(pile));
+        calls.get(0).method().endsWith(".<init>") || judge.isFragment(pile),
+        pile.end().profile().isNative() ? piles.calleesOf(pile) : List.of());
   }
 
   /** Returns the items in groups of one leak each, which keep the order of the items. */
@@ -89,7 +92,16 @@ record Kinship(
     return calls.contains(other.calls.get(0))
         || other.calls.contains(calls.get(0))
         || (isSameMethod && buildsOneThing)
-        || (areNeighbours && (isMinor || other.isMinor));
+        || (areNeighbours && (isMinor || other.isMinor))
+        || (areNeighbours && (makesWhatIsUsedBy(other) || other.makesWhatIsUsedBy(this)));
+  }
+
+  /** An {@code Inflater} and its like take native memory when made, and more when first used. */
+  private boolean makesWhatIsUsedBy(Kinship other) {
+    return callees.stream()
+        .filter(method -> method.endsWith(".<init>") && !other.callees.contains(method))
+        .map(constructor -> constructor.substring(0, constructor.lastIndexOf('.') + 1))
+        .anyMatch(type -> other.callees.stream().anyMatch(method -> method.startsWith(type)));
   }
 
   private String method(int level) {

@@ -19,6 +19,10 @@ import org.heapsampler.api.Row;
 final class LeakJudge {
   private static final long LEAST_BYTES = 16 * 1024;
 
+  /** The JDK's libraries take some tens of kilobytes, bit by bit, in any program. */
+  private static final long LEAST_NATIVE_BYTES = 64 * 1024;
+
+  private final long leastBytes;
   private final Series series;
   private final Checkpoint end;
   private final Clock time;
@@ -28,6 +32,7 @@ final class LeakJudge {
 
   /** Takes the checkpoints up to the one at which the piles are judged. */
   LeakJudge(Series series, List<Checkpoint> checkpoints) {
+    this.leastBytes = series.isNative() ? LEAST_NATIVE_BYTES : LEAST_BYTES;
     this.series = series;
     this.end = Series.last(checkpoints);
     this.time = Clock.ofTime(end.windowMillis());
@@ -42,16 +47,16 @@ final class LeakJudge {
    */
   boolean isFragment(Pile pile) {
     boolean isSmall =
-        pile.bytes() < LEAST_BYTES
+        pile.bytes() < leastBytes
             || Rows.samples(pile.alive(), pile.type()) < AgePattern.ENOUGH_SAMPLES;
     return isSmall
         && pile.mostDied() <= pile.bytes() / 4
-        && pile.alive().stream().allMatch(row -> row.weight() > 1.2 || pile.bytes() < LEAST_BYTES);
+        && pile.alive().stream().allMatch(row -> row.weight() > 1.2 || pile.bytes() < leastBytes);
   }
 
   /** Returns nothing for a pile that is innocent, or too small to tell. */
   Optional<Finding> judge(Pile pile) {
-    if (pile.bytes() < LEAST_BYTES) {
+    if (pile.bytes() < leastBytes) {
       return Optional.empty();
     }
     Optional<Finding> finding = by(time, pile);

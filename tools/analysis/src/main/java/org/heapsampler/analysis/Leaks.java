@@ -23,7 +23,8 @@ import org.heapsampler.api.Profile;
  * @param notes why the data cannot tell, or what the verdict could not have seen; whole sentences
  * @param judged whether any recording had the data to tell
  * @param allJudged whether every recording had
- * @param scope the memory that the verdict is on, such as {@code the Java heap}
+ * @param acquittal the sentence that stands for the suspects where none is a leak, if there is a
+ *     verdict
  */
 public record Leaks(
     List<Suspect> suspects,
@@ -31,11 +32,16 @@ public record Leaks(
     List<String> notes,
     boolean judged,
     boolean allJudged,
-    String scope) {
+    Optional<String> acquittal) {
   /** A verdict, and the last profile behind it. */
   private record Case(Verdict verdict, Profile latest) {
     boolean isJudged() {
       return verdict.obstacle().isEmpty();
+    }
+
+    /** Returns whether no other case of its JVM knows more about the memory outside the heap. */
+    boolean knowsBest(List<Case> ofJvm) {
+      return latest.isNative() || ofJvm.stream().noneMatch(each -> each.latest.isNative());
     }
 
     String jvm() {
@@ -74,15 +80,13 @@ public record Leaks(
         notes.stream().distinct().toList(),
         cases.stream().anyMatch(Case::isJudged),
         cases.stream().allMatch(Case::isJudged),
-        scopeOf(cases)
-            + (jvms.size() > 1 && !cases.stream().allMatch(Case::isJudged)
-                ? " of the JVMs that could be judged"
-                : ""));
+        suspects.stream().allMatch(suspect -> suspect.confidence() == Suspect.Confidence.SOFT)
+            ? acquittalOf(cases, jvms)
+            : Optional.empty());
   }
 
   private static List<String> notesOf(List<Case> jvm, boolean namesJvm) {
-    boolean hasNative = jvm.stream().anyMatch(each -> each.latest.isNative());
-    boolean hasBoth = hasNative && jvm.stream().anyMatch(each -> !each.latest.isNative());
+    boolean hasBoth = jvm.stream().map(each -> each.latest.isNative()).distinct().count() > 1;
     List<String> notes = new ArrayList<>();
     for (Case each : jvm) {
       boolean isNative = each.latest.isNative();
@@ -92,7 +96,7 @@ public record Leaks(
       each.verdict
           .obstacle()
           .ifPresent(reason -> notes.add(prefix + "Cannot tell" + subject + ": " + reason));
-      each.verdict.notes(isNative || !hasNative).forEach(note -> notes.add(prefix + note));
+      each.verdict.notes(each.knowsBest(jvm)).forEach(note -> notes.add(prefix + note));
     }
     return notes;
   }
@@ -117,14 +121,37 @@ public record Leaks(
     return notes;
   }
 
-  private static String scopeOf(List<Case> cases) {
-    return cases.stream()
-        .filter(Case::isJudged)
-        .map(each -> each.latest.isNative())
-        .distinct()
-        .sorted()
-        .map(isNative -> isNative ? "native memory" : "the Java heap")
-        .collect(Collectors.joining(" or in "));
+  private static Optional<String> acquittalOf(List<Case> cases, Collection<List<Case>> jvms) {
+    if (cases.stream().noneMatch(Case::isJudged)) {
+      return Optional.empty();
+    }
+    String scope =
+        cases.stream()
+            .filter(Case::isJudged)
+            .map(each -> each.latest.isNative())
+            .distinct()
+            .sorted()
+            .map(isNative -> isNative ? "native memory" : "the Java heap")
+            .collect(Collectors.joining(" or in "));
+    boolean leavesOutJvms = jvms.size() > 1 && !cases.stream().allMatch(Case::isJudged);
+    boolean grows =
+        jvms.stream()
+            .anyMatch(
+                jvm ->
+                    jvm.stream()
+                        .anyMatch(
+                            each ->
+                                each.knowsBest(jvm)
+                                    && each.verdict
+                                        .outside()
+                                        .filter(OutsideHeap::grows)
+                                        .isPresent()));
+    return Optional.of(
+        "No leak found in %s%s, %s:"
+            .formatted(
+                scope,
+                leavesOutJvms ? " of the JVMs that could be judged" : "",
+                grows ? "but the process grows elsewhere" : "within these limits"));
   }
 
   private static List<Case> cases(List<List<Profile>> all) {
@@ -166,17 +193,6 @@ public record Leaks(
       }
     }
     return cases;
-  }
-
-  /**
-   * Returns the sentence that stands for the suspects where none is a leak, if there is a verdict.
-   */
-  public Optional<String> acquittal() {
-    if (!judged
-        || suspects.stream().anyMatch(suspect -> suspect.confidence() != Suspect.Confidence.SOFT)) {
-      return Optional.empty();
-    }
-    return Optional.of("No leak found in %s, within these limits:".formatted(scope));
   }
 
   /** A large suspect on a hint still matters more than a tiny one beyond doubt. */

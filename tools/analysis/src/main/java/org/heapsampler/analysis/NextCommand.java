@@ -34,10 +34,16 @@ public final class NextCommand {
       return "To find the line, run: " + run + command.get();
     }
     return Recordings.exited(latest)
-        ? "To find the line, put `%s` before the command that started it, or add -XX:StartHeapSampling=event=native,interval=60s."
-            .formatted(run.strip())
+        ? "To find the line, put `%s` before the command that started %s, or add -XX:StartHeapSampling=event=native,interval=60s to it."
+            .formatted(run.strip(), latest.comment("main_class").orElse("the JVM"))
         : "To find the line, run `heapsampler record %s --event native --for 5m`. If that JVM has ended, start the next with -XX:StartHeapSampling=event=native,interval=60s."
             .formatted(pid(latest));
+  }
+
+  /** Returns a sentence on the tools for the memory that a native recording cannot see. */
+  static String toSeeTheRest(Profile latest) {
+    return "While the JVM runs, `jcmd %1$s System.map` lists its mappings and thread stacks, and `jcmd %1$s System.trim_native_heap` gives back what the allocator keeps. -XX:NativeMemoryTracking=summary counts the JVM's own memory."
+        .formatted(Recordings.exited(latest) ? "PID" : pid(latest));
   }
 
   static String pid(Profile profile) {

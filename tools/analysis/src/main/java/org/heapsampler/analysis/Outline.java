@@ -51,7 +51,7 @@ final class Outline {
             .filter(frame -> !frame.isMarker() && !isPlumbing(frame))
             .map(frame -> Names.withoutPackage(frame.method()))
             .toList();
-    if (methods.size() <= 1) {
+    if (methods.stream().distinct().count() <= 1) {
       return methods.stream().findFirst();
     }
     String between = methods.size() > 2 ? HeapPath.ARROW + FOLDED : "";

@@ -14,7 +14,7 @@ import org.heapsampler.api.Profile;
  * Whether a process grows where its recording cannot see: outside the Java heap and, for a native
  * recording, outside the memory that it follows.
  */
-record OutsideHeap(boolean grows, String sentence) {
+record OutsideHeap(boolean grows, List<String> sentences) {
   private static final long LEAST_BYTES = 32 << 20;
 
   /**
@@ -28,7 +28,7 @@ record OutsideHeap(boolean grows, String sentence) {
     int count = sized.size();
     if (count < 2) {
       return new OutsideHeap(
-          false, "It cannot see growth outside the heap, which takes two profiles.");
+          false, List.of("It cannot see growth outside the heap, which takes two profiles."));
     }
     Profile first = sized.get(0);
     Profile last = sized.get(count - 1);
@@ -44,21 +44,21 @@ record OutsideHeap(boolean grows, String sentence) {
     // Loading classes and compiling them takes memory too, but that tails off.
     boolean keepsUp = growth(middle, last) >= Math.max(LEAST_BYTES / 2, growth / 4);
     if (growth >= Math.max(LEAST_BYTES, outside(first) / 10) && keepsUp) {
-      if (last.isNative()) {
-        return new OutsideHeap(
-            true,
-            "About %s of the growth is at no native line, and it had not stopped.%s `jcmd %s System.map` shows mappings and thread stacks, `System.trim_native_heap` gives back what the allocator keeps, and -XX:NativeMemoryTracking=summary counts the JVM's own memory."
-                .formatted(Units.bytes(growth), counts(middle, last), NextCommand.pid(last)));
-      }
       return new OutsideHeap(
           true,
-          "Resident memory grew from %s to %s in %s, %s of it outside the heap.%s %s"
-              .formatted(
-                  Units.bytes(resident(first)),
-                  Units.bytes(resident(last)),
-                  Units.millis(Timeline.millisBetween(first, last)),
-                  Units.bytes(growth),
-                  counts(middle, last),
+          last.isNative()
+              ? List.of(
+                  "The part of the growth that no native line explains has not stopped."
+                      + counts(middle, last),
+                  NextCommand.toSeeTheRest(Series.last(profiles)))
+              : List.of(
+                  "Resident memory grew from %s to %s in %s, %s of it outside the heap.%s"
+                      .formatted(
+                          Units.bytes(resident(first)),
+                          Units.bytes(resident(last)),
+                          Units.millis(Timeline.millisBetween(first, last)),
+                          Units.bytes(growth),
+                          counts(middle, last)),
                   NextCommand.toRecordNative(Series.last(profiles))));
     }
     String calm =
@@ -69,7 +69,7 @@ record OutsideHeap(boolean grows, String sentence) {
     String unsure =
         "These profiles cannot tell growth outside the heap from the heap being touched for the first time.";
     boolean isUnsure = !knowsHeap(last) && resident(last) - resident(first) >= LEAST_BYTES;
-    return new OutsideHeap(false, isUnsure ? unsure : calm);
+    return new OutsideHeap(false, List.of(isUnsure ? unsure : calm));
   }
 
   /**

@@ -94,10 +94,16 @@ final class Piles {
         });
   }
 
-  /** A line's native sources are judged apart, or the classes that it loads would blur its leak. */
+  /**
+   * A line's native sources are judged apart, or the classes that it loads would blur its leak. A
+   * pool charges its chunks to any line that uses it, so all those lines are judged as one.
+   */
   private Function<Row, String> lineKeys(Profile profile) {
     Function<Row, String> lineOf = series.places(profile).namer(Frame::toString);
-    return profile.isNative() ? row -> lineOf.apply(row) + " " + Rows.source(row) : lineOf;
+    if (!profile.isNative()) {
+      return lineOf;
+    }
+    return row -> Pools.poolOf(row).orElseGet(() -> lineOf.apply(row) + " " + Rows.source(row));
   }
 
   private String keyAtEnd(Row row) {
@@ -190,6 +196,12 @@ final class Piles {
             outwards.stream().limit(1),
             outwards.stream().skip(1).filter(frame -> application().has(frame.method())))
         .toList();
+  }
+
+  /** Returns the methods that the line of the {@link #typicalRow} called, innermost first. */
+  List<String> calleesOf(Pile pile) {
+    Row row = typicalRow(pile);
+    return row.stack().subList(0, levelOf(row)).stream().map(Frame::method).toList();
   }
 
   Application application() {

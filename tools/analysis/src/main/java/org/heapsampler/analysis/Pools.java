@@ -4,6 +4,7 @@ package org.heapsampler.analysis;
 
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.heapsampler.api.Frame;
 import org.heapsampler.api.Row;
 
 /** Tells the memory that an allocator takes in large chunks, to hand it out in small parts. */
@@ -16,16 +17,22 @@ final class Pools {
 
   private Pools() {}
 
-  /** Returns a whole sentence if a pool took most of a native pile. */
-  static Optional<String> advice(Pile pile) {
-    return pile.isMostly(Pools::hasTaken)
-        ? Optional.of(
-            "A pool took this memory, and charges a whole chunk to whoever made it grow. The buffers that are never released may be from another line that uses the pool.")
+  /** Returns the package of the pool that took a row's memory, if one did. */
+  static Optional<String> poolOf(Row row) {
+    return Exhaustion.DIRECT_MEMORY.has(row)
+        ? row.stack().stream()
+            .map(Frame::method)
+            .filter(method -> CLASS.matcher(method).find())
+            .findFirst()
+            .map(Names::packageOf)
         : Optional.empty();
   }
 
-  private static boolean hasTaken(Row row) {
-    return Exhaustion.DIRECT_MEMORY.has(row)
-        && row.stack().stream().anyMatch(frame -> CLASS.matcher(frame.method()).find());
+  /** Returns whole sentences if a pool took most of a native pile. */
+  static Optional<String> advice(Pile pile) {
+    return pile.isMostly(row -> poolOf(row).isPresent())
+        ? Optional.of(
+            "A pool took this memory, and charges a whole chunk to whoever made it grow. The buffers that are never released may be from any line that uses the pool.")
+        : Optional.empty();
   }
 }

@@ -23,7 +23,7 @@ import org.heapsampler.api.Profile;
  * @param unexplained the rest
  * @param unfreed the native bytes that are not yet freed. They need not be resident, and may have
  *     taken the place of older ones.
- * @param sites the application's lines that have those bytes, largest first
+ * @param sites the application's lines that have those bytes beyond doubt, largest first
  */
 public record ResidentGrowth(
     Optional<String> pid,
@@ -57,8 +57,8 @@ public record ResidentGrowth(
     Top lines = Top.of(List.of(end), INUSE_SPACE, Grouping.APP);
     long heap = change(end, "heap_resident");
     long outside = Math.max(0, change(end, "resident_size") - heap);
-    long nativeLines = within(lines.total().value(), outside);
-    long code = within(change(end, "code_cache"), outside - nativeLines);
+    long code = within(change(end, "code_cache"), outside);
+    long nativeLines = within(lines.total().value(), outside - code);
     return new ResidentGrowth(
         end.comment("pid"),
         end.duration().toMillis(),
@@ -70,6 +70,7 @@ public record ResidentGrowth(
         outside - nativeLines - code,
         lines.total(),
         lines.entries().stream()
+            .filter(entry -> entry.estimate().value() > entry.estimate().margin())
             .map(entry -> new Suspect.Site(entry.name(), entry.estimate().value()))
             .toList());
   }
@@ -106,7 +107,9 @@ public record ResidentGrowth(
         .filter(site -> site.bytes() >= unfreed.value() / 20)
         .forEach(site -> parts.add(new Part(site.name(), site.bytes(), true)));
     parts.add(new Part("of compiled code", code, false));
-    parts.add(new Part("unexplained, which includes the JVM's own memory", unexplained, false));
+    String bound = unfreed.value() > nativeLines ? "or more " : "";
+    parts.add(
+        new Part(bound + "unexplained, which includes the JVM's own memory", unexplained, false));
     return parts;
   }
 
@@ -115,11 +118,11 @@ public record ResidentGrowth(
       return "at native lines";
     }
     boolean isNoise = unfreed.value() - unfreed.margin() <= nativeLines;
-    return "at most at native lines, which hold %s%s"
+    return "or less at native lines, which hold %s%s"
         .formatted(
             Units.bytes(unfreed.value()),
             isNoise
                 ? " ± " + Units.bytes(unfreed.margin())
-                : "; the rest is untouched, or reuses memory");
+                : ": the rest is untouched, or took the place of older memory");
   }
 }

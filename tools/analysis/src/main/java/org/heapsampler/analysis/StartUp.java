@@ -4,6 +4,7 @@
 package org.heapsampler.analysis;
 
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import org.heapsampler.api.Frame;
 import org.heapsampler.api.Row;
 
@@ -19,13 +20,25 @@ final class StartUp {
 
   /**
    * A program loads its classes as it first needs them, which may go on all through a short
-   * recording, and on any thread. But it loads each from a stack of its own, where a leak defines
-   * class after class from the same one.
+   * recording, and on any thread. But it does so once from each stack, where a leak comes back to
+   * the same one again and again.
    */
   static boolean isOrdinaryClassLoading(Pile pile) {
-    return pile.isMostly(Exhaustion.METASPACE::has)
-        && pile.bytes() < MOST_CLASS_BYTES
-        && hasStackForEachSample(pile);
+    if (!pile.isMostly(Exhaustion.METASPACE::has) || pile.bytes() >= MOST_CLASS_BYTES) {
+      return false;
+    }
+    long repeated =
+        Rows.groupBy(pile.alive(), Row::stack).values().stream()
+            .filter(rows -> spanMillis(rows) >= pile.end().windowMillis() / 10)
+            .mapToLong(rows -> Rows.sum(rows, pile.type()))
+            .sum();
+    return repeated < pile.bytes() / 4;
+  }
+
+  private static long spanMillis(List<Row> rows) {
+    LongSummaryStatistics ages =
+        rows.stream().mapToLong(row -> row.ageMillis().orElse(0)).summaryStatistics();
+    return ages.getMax() - ages.getMin();
   }
 
   /** A leak does the same thing again and again. Start-up does each once, under {@code main}. */
@@ -33,16 +46,12 @@ final class StartUp {
     List<Row> rows = pile.alive();
     long samples = Rows.samples(rows, pile.type());
 
+    long stacks = rows.stream().map(Row::stack).distinct().count();
     return samples >= AgePattern.LEAST_SAMPLES
-        && hasStackForEachSample(pile)
+        && stacks >= 0.8 * samples
         && rows.stream().filter(StartUp::isUnderMain).count() >= 0.5 * rows.size()
         && (samples >= TELLING_SAMPLES
             || rows.stream().filter(StartUp::loadsClass).count() >= 0.15 * rows.size());
-  }
-
-  private static boolean hasStackForEachSample(Pile pile) {
-    return pile.alive().stream().map(Row::stack).distinct().count()
-        >= 0.8 * Rows.samples(pile.alive(), pile.type());
   }
 
   private static boolean isUnderMain(Row row) {

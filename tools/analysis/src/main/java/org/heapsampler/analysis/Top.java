@@ -66,8 +66,10 @@ public record Top(Estimate total, List<Entry> entries) {
     private String nativeDetail() {
       Row typical =
           Rows.largestGroup(Rows.largestGroup(rows, type, Rows::source), type, Row::stack).get(0);
+      // Any method may be the first to need a class.
       return Rows.source(typical)
           + Outline.allocator(typical.stack())
+              .filter(method -> !Exhaustion.METASPACE.has(typical))
               .filter(
                   method ->
                       (grouping == Grouping.CALLER || grouping == Grouping.APP)

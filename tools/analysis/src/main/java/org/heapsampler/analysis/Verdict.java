@@ -67,7 +67,7 @@ record Verdict(
     List<String> notes = new ArrayList<>(blindSpots);
     outside
         .filter(unused -> withOutside)
-        .ifPresent(each -> notes.add(each.grows() ? 0 : notes.size(), each.sentence()));
+        .ifPresent(each -> notes.addAll(each.grows() ? 0 : notes.size(), each.sentences()));
     return notes;
   }
 
@@ -91,7 +91,7 @@ record Verdict(
   /** Whatever is still there at the exit is better judged then. */
   private static List<Suspect> letGo(Series series, Hearing before) {
     Checkpoint exit = Series.last(series.checkpoints());
-    String reason = "the program let go of it only as it ended";
+
     // Native memory that was only a hint, and was then freed, has been cleared by that.
     return before.convictions().stream()
         .filter(each -> !series.isNative() || each.finding().isStrong())
@@ -99,15 +99,19 @@ record Verdict(
             each ->
                 each.pile().isSoft()
                     || before.piles().bytesAt(exit, each.pile()) < KEPT * each.pile().bytes())
-        .map(
-            each ->
-                Suspects.of(
-                    each.pile(),
-                    each.pile().isSoft()
-                        ? each.finding()
-                        : each.finding().with(each.finding().isStrong(), reason),
-                    before.piles()))
+        .map(each -> Suspects.of(each.pile(), afterLettingGo(each), before.piles()))
         .toList();
+  }
+
+  /** Objects vanish with the method that held them, but someone took care to free native memory. */
+  private static Finding afterLettingGo(Hearing.Conviction conviction) {
+    Finding finding = conviction.finding();
+    if (conviction.pile().end().profile().isNative()) {
+      return finding.with(false, "but it was freed shortly before the program ended");
+    }
+    return conviction.pile().isSoft()
+        ? finding
+        : finding.with(finding.isStrong(), "the program let go of it only as it ended");
   }
 
   private static boolean areSame(Suspect a, Suspect b) {

@@ -11,12 +11,12 @@ import org.heapsampler.options.FilePattern;
 /**
  * A profile that a JVM wrote during {@code run}, under a name that is not final.
  *
- * @param number of a checkpoint, in the order of writing; 0 for any other kind
+ * @param number of a checkpoint or a further error, in the order of writing; else 0
  */
 record Draft(Path file, long pid, Kind kind, int number) {
   private static final Pattern NAME =
       Pattern.compile(
-          "(\\d{1,18})(?:-[\\d_-]+)?(\\.heap|\\.native|\\.census|)(?:(\\.oom)|\\.checkpoint-(\\d{1,9}))?\\.pb\\.gz");
+          "(\\d{1,18})(?:-[\\d_-]+)?(\\.heap|\\.native|\\.census|)(\\.oom|\\.checkpoint|)(?:-(\\d{1,9}))?\\.pb\\.gz");
 
   enum Kind {
     /** It is written anew at each interval, and at the exit. */
@@ -42,10 +42,13 @@ record Draft(Path file, long pid, Kind kind, int number) {
     if (!parts.matches() || !parts.group(2).equals(infix)) {
       return Optional.empty();
     }
-    long pid = Long.parseLong(parts.group(1));
-    return Optional.of(
-        parts.group(4) != null
-            ? new Draft(file, pid, Kind.CHECKPOINT, Integer.parseInt(parts.group(4)))
-            : new Draft(file, pid, parts.group(3) != null ? Kind.OUT_OF_MEMORY : Kind.SAVE, 0));
+    Kind kind =
+        switch (parts.group(3)) {
+          case ".oom" -> Kind.OUT_OF_MEMORY;
+          case ".checkpoint" -> Kind.CHECKPOINT;
+          default -> Kind.SAVE;
+        };
+    int number = parts.group(4) == null ? 0 : Integer.parseInt(parts.group(4));
+    return Optional.of(new Draft(file, Long.parseLong(parts.group(1)), kind, number));
   }
 }

@@ -90,13 +90,15 @@ final class RunFiles {
     if (last.isPresent()) {
       written.add(publish(last.get(), history, target.file(pid, last.get().profile.time())));
     }
+    int errors = 0;
     for (Path file : filesOf(drafts, Draft.Kind.OUT_OF_MEMORY)) {
       Profile profile = Profile.read(file);
+      String suffix = ++errors == 1 ? ".oom" : ".oom-" + errors;
       written.add(
           publish(
               new Written(file, profile),
               history,
-              target.withSuffix(".oom").file(pid, profile.time())));
+              target.withSuffix(suffix).file(pid, profile.time())));
     }
     for (Draft draft : drafts) {
       Files.deleteIfExists(draft.file());

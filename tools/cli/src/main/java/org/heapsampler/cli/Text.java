@@ -47,7 +47,10 @@ final class Text {
       lines.addAll(CensusText.of(census, SUMMARY_ROWS));
     }
     lines.add("");
-    lines.addAll(Caveats.of(all.stream().filter(profile -> !profile.isCensus()).toList()));
+    // A census of the same error has said so already.
+    Caveats.of(all.stream().filter(profile -> !profile.isCensus()).toList()).stream()
+        .filter(caveat -> !lines.contains(caveat))
+        .forEachOrdered(lines::add);
     return lines;
   }
 
