@@ -31,9 +31,10 @@ final class BothSides {
     for (Suspect outside : natives) {
       Optional<Suspect> inside =
           left.stream()
-              .filter(each -> each.confidence() != Suspect.Confidence.SOFT)
               .filter(each -> sharesLine(each, outside) || holdsOwners(each, outside, natives))
-              .max(Comparator.comparingLong(each -> each.reachable().value()));
+              .max(
+                  Comparator.comparing((Suspect each) -> !isSoft(each))
+                      .thenComparingLong(each -> each.reachable().value()));
       inside.ifPresent(left::remove);
       joined.add(
           inside
@@ -42,6 +43,10 @@ final class BothSides {
     }
     joined.addAll(left);
     return joined;
+  }
+
+  private static boolean isSoft(Suspect suspect) {
+    return suspect.confidence() == Suspect.Confidence.SOFT;
   }
 
   private static boolean sharesLine(Suspect inside, Suspect outside) {
@@ -72,7 +77,11 @@ final class BothSides {
 
   /** A census counts direct memory with its buffers, so such a holder is never the larger side. */
   private static Suspect join(Suspect inside, Suspect outside) {
-    Suspect.Confidence confidence = inside.strong() ? inside.confidence() : outside.confidence();
+    // Soft references give way to a full heap, which a container that is full need not have.
+    Suspect.Confidence confidence =
+        isSoft(inside)
+            ? Suspect.Confidence.POSSIBLE
+            : inside.strong() ? inside.confidence() : outside.confidence();
     boolean ownsMemory = inside.classes().indexOf("java.nio.DirectByteBuffer") == 0;
     if (!ownsMemory
         && !inside.sites().isEmpty()
@@ -81,13 +90,13 @@ final class BothSides {
           "it also keeps %s outside the heap, from %s"
               .formatted(Units.bytes(outside.reachable().value()), outside.sources().get(0));
       return withReason(
-          inside,
-          outside.strong() ? outside.confidence() : inside.confidence(),
-          reason,
-          inside.holder());
+          inside, isSoft(inside) ? inside.confidence() : confidence, reason, inside.holder());
     }
     String reason =
-        "the heap shows it too, as " + inside.classes().stream().findFirst().orElse("objects");
+        isSoft(inside)
+            ? "only soft references hold its owners, but the JVM clears those by how full the heap is"
+            : "the heap shows it too, as "
+                + inside.classes().stream().findFirst().orElse("objects");
     return withReason(outside, confidence, reason, inside.holder());
   }
 

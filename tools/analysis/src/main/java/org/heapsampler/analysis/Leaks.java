@@ -93,10 +93,10 @@ public record Leaks(
       String prefix =
           namesJvm ? each.latest.comment("pid").map("JVM %s: "::formatted).orElse("") : "";
       String subject = !hasBoth ? "" : isNative ? " for native memory" : " for the heap";
+
       each.verdict
-          .obstacle()
-          .ifPresent(reason -> notes.add(prefix + "Cannot tell" + subject + ": " + reason));
-      each.verdict.notes(each.knowsBest(jvm)).forEach(note -> notes.add(prefix + note));
+          .notes("Cannot tell" + subject + ": ", each.knowsBest(jvm))
+          .forEach(note -> notes.add(prefix + note));
     }
     return notes;
   }

@@ -59,12 +59,15 @@ record Verdict(
   }
 
   /**
-   * Returns the blind spots. Growth that nothing explains comes first, and its absence last.
+   * Returns the obstacle and the blind spots. Growth that nothing explains comes first, and its
+   * absence last.
    *
+   * @param cannotTell the words before the obstacle
    * @param withOutside false where a native recording of the same JVM knows better
    */
-  List<String> notes(boolean withOutside) {
+  List<String> notes(String cannotTell, boolean withOutside) {
     List<String> notes = new ArrayList<>(blindSpots);
+    obstacle.ifPresent(reason -> notes.add(0, cannotTell + reason));
     outside
         .filter(unused -> withOutside)
         .ifPresent(each -> notes.addAll(each.grows() ? 0 : notes.size(), each.sentences()));

@@ -40,6 +40,11 @@ final class LeakText {
       lines.add(
           "Record with --paths to see what keeps the objects alive, and whether only softly.");
     }
+    if (suspects.stream().anyMatch(Suspect::isNative)
+        && suspects.stream().allMatch(suspect -> suspect.holder().isEmpty())) {
+      lines.add(
+          "If Java objects own the native memory, --event heap,native --paths shows what holds them.");
+    }
     if (suspects.stream().anyMatch(suspect -> suspect.sites().isEmpty())) {
       lines.add("To see which line allocates, record with --paths while the holder grows.");
     }

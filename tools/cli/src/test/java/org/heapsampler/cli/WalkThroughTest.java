@@ -26,7 +26,7 @@ class WalkThroughTest {
     String output = "";
     int checked = 0;
     List<Page.Block> blocks = Page.WALK_THROUGH.blocks();
-    for (Page.Block block : blocks.subList(0, mailerIn(blocks))) {
+    for (Page.Block block : blocks.subList(0, indexOf("Mailer", blocks))) {
       if (block.language().equals("java")) {
         Files.writeString(folder.resolve("Shop.java"), block.text());
       } else if (block.language().equals("text")) {
@@ -52,7 +52,7 @@ class WalkThroughTest {
   @Test
   void pageNamesTheHolderInAHeapThatIsAlreadyFull(@TempDir Path folder) throws Exception {
     List<Page.Block> all = Page.WALK_THROUGH.blocks();
-    List<Page.Block> blocks = all.subList(mailerIn(all), all.size());
+    List<Page.Block> blocks = all.subList(indexOf("Mailer", all), indexOf("Gallery", all));
     assertThat(blocks).map(Page.Block::language).containsExactly("java", "sh", "sh", "text");
     Files.writeString(folder.resolve("Mailer.java"), blocks.get(0).text());
     try (Running mailer = new Running(Tool.shell(folder, blocks.get(1).text()))) {
@@ -65,9 +65,32 @@ class WalkThroughTest {
     }
   }
 
-  private static int mailerIn(List<Page.Block> blocks) {
+  @Test
+  void pageLeadsFromAFlatHeapToTheNativeLine(@TempDir Path folder) throws Exception {
+    List<Page.Block> all = Page.WALK_THROUGH.blocks();
+    List<Page.Block> blocks = all.subList(indexOf("Gallery", all), all.size());
+    assertThat(blocks)
+        .map(Page.Block::language)
+        .containsExactly("java", "sh", "text", "sh", "text");
+    Files.writeString(folder.resolve("Gallery.java"), blocks.get(0).text());
+
+    // Both verdicts rest on real times, so a run that the machine stalls reads differently.
+    for (int step : List.of(1, 3)) {
+      String shown = withoutFigures(blocks.get(step + 1).text());
+      Running.until(
+          "a run that prints " + shown,
+          () ->
+              withoutFigures(
+                      Running.finish(Tool.shell(folder, blocks.get(step).text())).expect(0).err())
+                  .lines()
+                  .toList()
+                  .containsAll(shown.lines().toList()));
+    }
+  }
+
+  private static int indexOf(String program, List<Page.Block> blocks) {
     return blocks.stream()
-        .map(block -> block.text().contains("class Mailer"))
+        .map(block -> block.text().contains("class " + program))
         .toList()
         .indexOf(true);
   }
