@@ -26,7 +26,7 @@ build_harness() {
 }
 
 build_agents() {
-  local agents=(callbackAgent) agent
+  local agents=(callbackAgent mallocLibrary) agent
   if grep -q can_sample_heap "$jdk/include/jvmti.h"; then
     agents+=(liveTracesAgent)
   fi

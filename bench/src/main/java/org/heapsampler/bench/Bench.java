@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Scanner;
 import java.util.concurrent.TimeUnit;
 import org.heapsampler.bench.profilers.Profiler;
@@ -40,6 +41,12 @@ record Bench(Path root, Path jdk, Path scratch, Selection selection, Report repo
       throw new IllegalStateException(jdk + " has no sampler; `make jdk` builds a JDK with it");
     }
     return usable;
+  }
+
+  /** The unpatched build of the same source, if there is one. */
+  Optional<Path> stockJdk() {
+    return Optional.of(Path.of(System.getProperty("bench.stockJdk", "")))
+        .filter(home -> Files.isExecutable(home.resolve("bin/java")));
   }
 
   /** Runs a main class of this project in a new JVM, and returns what it emitted. */

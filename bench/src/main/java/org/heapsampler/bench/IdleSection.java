@@ -4,10 +4,9 @@
 package org.heapsampler.bench;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.heapsampler.bench.probe.CpuClock;
 import org.heapsampler.bench.probe.Threads;
 import org.heapsampler.bench.probe.Tlabs;
@@ -39,33 +38,19 @@ final class IdleSection implements Section {
 
   @Override
   public void run(Bench bench) throws IOException, InterruptedException {
-    Path stock = Path.of(System.getProperty("bench.stockJdk", ""));
-    if (!Files.isExecutable(stock.resolve("bin/java"))) {
+    Optional<Path> stock = bench.stockJdk();
+    if (stock.isEmpty()) {
       bench.report().notMeasured("No recording, against unpatched", "run `make jdk-stock` first");
       return;
     }
-    List<Readings> patched = new ArrayList<>();
-    List<Readings> unpatched = new ArrayList<>();
-    for (int run = 0; run < 2 * bench.repetitions(10); run++) {
-      boolean ours = run % 4 == 0 || run % 4 == 3;
-      (ours ? patched : unpatched)
-          .add(bench.probe(ours ? bench.jdk() : stock, JVM_OPTIONS, Probe.class));
-    }
+    PairedJvms jvms =
+        PairedJvms.run(
+            bench.repetitions(10),
+            () -> bench.probe(JVM_OPTIONS, Probe.class),
+            () -> bench.probe(stock.get(), JVM_OPTIONS, Probe.class));
     for (String work : List.of(ALLOCATION, REFILLS, THREADS, JAVAC)) {
-      List<Double> percents = new ArrayList<>();
-      for (int i = 0; i < patched.size(); i++) {
-        double ratio =
-            patched.get(i).estimate(work).value() / unpatched.get(i).estimate(work).value();
-        percents.add(100 * (ratio - 1));
-      }
-      Estimate added = Estimate.of(percents);
-      bench
-          .report()
-          .holds(
-              "CPU added with no recording, against unpatched: " + work,
-              added.format("%"),
-              "within the noise",
-              added.value() <= added.margin());
+      jvms.requireNoCost(
+          bench.report(), "CPU added with no recording, against unpatched: " + work, work);
     }
   }
 

@@ -31,6 +31,7 @@ final class Main {
         new PathsSection(),
         new CensusSection(),
         new AccuracySection(),
+        new NativeSection(),
         new ToolsSection(),
         new IntegrationsSection());
   }

@@ -27,6 +27,17 @@ final class Readings {
     }
   }
 
+  /** Joins the series of several JVMs. */
+  static Readings of(List<Readings> jvms) {
+    Readings joined = new Readings("");
+    for (Readings jvm : jvms) {
+      jvm.series.forEach(
+          (name, values) ->
+              joined.series.computeIfAbsent(name, _ -> new ArrayList<>()).addAll(values));
+    }
+    return joined;
+  }
+
   boolean has(String name) {
     return series.containsKey(name);
   }

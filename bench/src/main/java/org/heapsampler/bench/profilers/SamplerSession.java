@@ -60,7 +60,11 @@ public final class SamplerSession implements Session {
 
   /** Guards against a figure that is good only because samples were dropped. */
   public void requireLiveSamples(long count) {
-    long live = status().liveSamples();
+    requireLiveSamples(recording, count);
+  }
+
+  static void requireLiveSamples(Recording recording, long count) {
+    long live = recording.status().liveSamples();
     if (live < count) {
       throw new IllegalStateException("only " + live + " live samples of " + count);
     }

@@ -3,33 +3,41 @@
 
 package org.heapsampler.bench.workloads;
 
-/** Makes objects on as many and as deep stacks as javac would: two distinct ones in five. */
+import java.util.function.IntConsumer;
+
+/** Allocates on as many and as deep stacks as javac would: two distinct ones in five. */
 public final class VariedStacks {
-  private static final int DEPTH = 47;
+  private static final int DEPTH = 45;
 
   /** The inner frames, in which the stacks differ. */
   private static final int BRANCHING_FRAMES = 32;
 
   private VariedStacks() {}
 
-  /** Fills {@code objects} with new objects, and allocates nothing else. */
+  /** Fills {@code objects} with new objects. */
   public static void fill(Object[] objects) {
-    int stacks = objects.length / 5 * 2;
-    for (int i = 0; i < objects.length; i++) {
+    visit(objects.length, index -> objects[index] = new byte[16]);
+  }
+
+  /** Gives {@code action} each index below {@code count}, at the bottom of one of the stacks. */
+  public static void visit(int count, IntConsumer action) {
+    int stacks = count / 5 * 2;
+    for (int i = 0; i < count; i++) {
       // An odd multiplier keeps routes distinct and spreads their differences over all bits.
-      objects[i] = descend(DEPTH, (i % stacks) * 0x9E3779B9);
+      descend(DEPTH, (i % stacks) * 0x9E3779B9, action, i);
     }
   }
 
   /** Each bit of the route picks one of two calls, which stand on different lines. */
-  private static Object descend(int frames, int route) {
+  private static void descend(int frames, int route, IntConsumer action, int index) {
     if (frames == 1) {
-      return new byte[16];
+      action.accept(index);
     } else if (frames > BRANCHING_FRAMES + 1) {
-      return descend(frames - 1, route);
+      descend(frames - 1, route, action, index);
     } else if ((route & 1) == 0) {
-      return descend(frames - 1, route >>> 1);
+      descend(frames - 1, route >>> 1, action, index);
+    } else {
+      descend(frames - 1, route >> 1, action, index);
     }
-    return descend(frames - 1, route >> 1);
   }
 }
