@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.heapsampler.api.Event;
 import org.heapsampler.api.Profile;
 import org.heapsampler.api.SampleType;
 
@@ -43,6 +44,7 @@ final class CensusData {
 
   JsonObject toJson(int flameNodes) {
     JsonObject json = new JsonObject();
+    json.addProperty("event", Event.CENSUS.id());
     json.add("recordings", Json.array(latest, ReportData.TABLE_ROWS, ReportData::facts));
     json.add("trees", Json.array(latest, TREE_HOLDERS, CensusData::tree));
     json.add("types", Json.array(types, types.size(), this::tables));

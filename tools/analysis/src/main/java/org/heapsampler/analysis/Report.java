@@ -68,6 +68,7 @@ public final class Report {
             resource("report-flame.js"),
             resource("report-growth.js"),
             resource("report-census.js"),
+            resource("report-native.js"),
             resource("report.js"));
     String policy =
         "default-src 'none'; img-src data:; style-src %s; script-src %s"

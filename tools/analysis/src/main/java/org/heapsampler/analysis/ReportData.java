@@ -2,19 +2,19 @@
 // SPDX-License-Identifier: GPL-2.0-only WITH Classpath-exception-2.0
 package org.heapsampler.analysis;
 
-import static org.heapsampler.api.SampleType.INUSE_SPACE;
-
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.heapsampler.api.Event;
 import org.heapsampler.api.Profile;
-import org.heapsampler.api.Row;
 import org.heapsampler.api.SampleType;
 
 /** All that the report's script shows. Its size is bounded, whatever the size of the profiles. */
@@ -24,67 +24,67 @@ final class ReportData {
   private static final int SUSPECT_SITES = 4;
   static final int CHART_SITES = 6;
   private static final List<String> FACTS =
-      List.of("pid", "collector", "heap_used", "heap_max", "resident_size");
+      List.of("pid", "collector", "heap_used", "heap_max", "heap_resident", "resident_size");
 
   private final List<Profile> all;
+  private final Optional<SampleData> heap;
+  private final Optional<SampleData> outside;
   private final Optional<CensusData> censuses;
-  private final Recordings recordings;
-  private final List<Profile> latest;
-  private final List<Profile> base;
-  private final Optional<Operations> operations;
   private final List<String> notes = new ArrayList<>();
-  private final List<SampleType> types = new ArrayList<>(List.of(SampleType.values()));
 
+  /** A profile is compared only with a base of its own kind. */
   ReportData(List<Profile> profiles, List<Profile> base) {
     this.all = Recordings.of(profiles).profiles();
-    List<Profile> counted = ofKind(true, all);
-    this.censuses =
-        counted.isEmpty()
-            ? Optional.empty()
-            : Optional.of(new CensusData(counted, ofKind(true, base)));
-    this.recordings = Recordings.of(ofKind(false, all));
-    this.latest = recordings.summable();
-    this.base = Recordings.of(ofKind(false, base)).summable();
-    if (!base.isEmpty()
-        && base.stream()
-            .noneMatch(each -> each.isCensus() ? !counted.isEmpty() : !latest.isEmpty())) {
-      throw new MissingDataException(CensusDiff.TWO_KINDS);
+    if (!base.isEmpty() && Collections.disjoint(kindsOf(all), kindsOf(base))) {
+      throw new MissingDataException(
+          Stream.concat(all.stream(), base.stream()).anyMatch(Profile::isNative)
+              ? "a native profile can be compared only with another native profile"
+              : CensusDiff.TWO_KINDS);
     }
-    notes.addAll(Heaps.notes(profiles));
-    Heaps.notes(base).forEach(note -> notes.add("Base: " + note));
-    notes.addAll(Benchmark.notes(latest));
+    this.heap = dataOf(Event.HEAP, base, SampleData::new);
+    this.outside = dataOf(Event.NATIVE, base, SampleData::new);
+    this.censuses = dataOf(Event.CENSUS, base, CensusData::new);
+    notes.addAll(notesOnSums(all));
+    notesOnSums(base).forEach(note -> notes.add("Base: " + note));
+    heap.ifPresent(data -> notes.addAll(data.notes()));
     notes.addAll(Caveats.of(all));
-    this.operations = Operations.of(this.base, latest);
-    latest.forEach(profile -> types.retainAll(profile.types()));
-    this.base.forEach(profile -> types.retainAll(profile.types()));
-    if (types.isEmpty()) {
-      throw new MissingDataException("the profiles have no sample type in common");
-    }
   }
 
-  private static List<Profile> ofKind(boolean isCensus, List<Profile> profiles) {
-    return profiles.stream().filter(profile -> profile.isCensus() == isCensus).toList();
+  private <T> Optional<T> dataOf(
+      Event kind, List<Profile> base, BiFunction<List<Profile>, List<Profile>, T> create) {
+    List<Profile> profiles = ofKind(kind, all);
+    return profiles.isEmpty()
+        ? Optional.empty()
+        : Optional.of(create.apply(profiles, ofKind(kind, base)));
   }
 
+  private static List<Profile> ofKind(Event kind, List<Profile> profiles) {
+    return profiles.stream().filter(profile -> kindOf(profile) == kind).toList();
+  }
+
+  /** Native memory is summed apart from the heap. */
+  private static List<String> notesOnSums(List<Profile> profiles) {
+    return profiles.stream().collect(Collectors.partitioningBy(Profile::isNative)).values().stream()
+        .flatMap(kind -> Heaps.notes(kind).stream())
+        .toList();
+  }
+
+  private static List<Event> kindsOf(List<Profile> profiles) {
+    return profiles.stream().map(ReportData::kindOf).distinct().toList();
+  }
+
+  static Event kindOf(Profile profile) {
+    return profile.event().orElse(Event.HEAP);
+  }
+
+  /** What is said of the heap stands at the top level, and each other kind under its name. */
   JsonObject toJson(String title, int flameNodes) {
-    JsonObject json = new JsonObject();
+    JsonObject json = heap.map(data -> data.toJson(flameNodes)).orElseGet(JsonObject::new);
     json.addProperty("title", title);
-    json.add("recordings", Json.array(latest, TABLE_ROWS, ReportData::facts));
     json.add("caveats", Json.strings(notes));
     json.add("leaks", leaks());
+    outside.ifPresent(data -> json.add("native", data.toJson(flameNodes)));
     censuses.ifPresent(data -> json.add("census", data.toJson(flameNodes)));
-    if (latest.isEmpty()) {
-      return json;
-    }
-    json.add("types", Json.array(types, types.size(), this::tables));
-    json.add("classes", classes());
-    // The base's frames are compared as if it had run as many operations.
-    double baseFactor = operations.map(each -> (double) each.after() / each.before()).orElse(1.0);
-    json.add("flame", flame(latest, base, types, flameNodes, baseFactor));
-    recordings.series().stream()
-        .max(Comparator.comparingInt(List::size))
-        .filter(series -> series.size() > 1 && types.contains(INUSE_SPACE))
-        .ifPresent(series -> json.add("growth", growth(series)));
     return json;
   }
 
@@ -102,8 +102,25 @@ final class ReportData {
     JsonObject json = new JsonObject();
     json.add("suspects", Json.array(leaks.suspects(), SUSPECTS, ReportData::suspect));
     json.addProperty("count", leaks.suspects().size());
+    json.add("growth", Json.array(leaks.growth(), SUSPECTS, ReportData::account));
     json.add("notes", Json.strings(leaks.notes()));
     leaks.acquittal().ifPresent(sentence -> json.addProperty("acquittal", sentence));
+    return json;
+  }
+
+  private static JsonObject account(ResidentGrowth growth) {
+    JsonObject json = new JsonObject();
+    growth.pid().ifPresent(pid -> json.addProperty("pid", pid));
+    json.addProperty("headline", growth.headline());
+    json.add("parts", Json.array(growth.parts(), TABLE_ROWS, ReportData::part));
+    return json;
+  }
+
+  private static JsonObject part(ResidentGrowth.Part part) {
+    JsonObject json = new JsonObject();
+    json.addProperty("name", part.name());
+    json.addProperty("value", part.bytes());
+    json.addProperty("is_line", part.isLine());
     return json;
   }
 
@@ -123,23 +140,6 @@ final class ReportData {
     return json;
   }
 
-  private JsonObject tables(SampleType type) {
-    Top sites = Top.of(latest, type, Grouping.APP);
-    JsonObject json = Json.estimate(type.id(), sites.total());
-    json.addProperty("bytes", type.countsBytes());
-    json.add("sites", ranking(sites));
-    json.addProperty("siteCount", sites.entries().size());
-    if (type == SampleType.REACHABLE_SPACE && latest.stream().anyMatch(Holders::hasPaths)) {
-      json.add("holders", ranking(Top.of(latest, type, Grouping.HOLDER)));
-    }
-    if (!base.isEmpty()) {
-      Diff diff = Diff.of(base, latest, type, Grouping.APP);
-      addChanges(diff, json);
-      json.addProperty("tooFewSamples", diff.hasTooFewSamples());
-    }
-    return json;
-  }
-
   static void addChanges(Diff diff, JsonObject json) {
     json.add("change", Json.of(diff.total(), diff));
     json.add("changes", Json.array(diff.entries(), TABLE_ROWS, entry -> Json.of(entry, diff)));
@@ -147,20 +147,6 @@ final class ReportData {
 
   static JsonArray ranking(Top top) {
     return Json.array(top.entries(), TABLE_ROWS, entry -> Json.of(entry, top));
-  }
-
-  private JsonArray classes() {
-    SampleType order = types.contains(INUSE_SPACE) ? INUSE_SPACE : types.get(0);
-    List<ClassSummary> all = ClassSummary.of(latest, order);
-    // The table sorts by either, so it needs the leaders of both.
-    List<ClassSummary> shown =
-        new ArrayList<>(all.subList(0, Math.min(TABLE_ROWS / 2, all.size())));
-    all.stream()
-        .skip(shown.size())
-        .sorted(Comparator.comparingLong(summary -> -summary.allocatedBytes()))
-        .limit(TABLE_ROWS / 2)
-        .forEach(shown::add);
-    return Json.array(shown, TABLE_ROWS, Json::of);
   }
 
   /** Each node is {@code [parent, name, values...]}; only the names in use are sent. */
@@ -190,33 +176,6 @@ final class ReportData {
     json.add("names", Json.strings(List.copyOf(names.keySet())));
     json.addProperty("baseFactor", baseFactor);
     json.add("jdk", Json.strings(Names.PLATFORM));
-    return json;
-  }
-
-  /** Follows the sites that are largest at the series' highest point. */
-  private static JsonObject growth(List<Profile> series) {
-    Profile fullest =
-        series.stream().max(Comparator.comparingLong(p -> p.total(INUSE_SPACE))).orElseThrow();
-    List<String> sites =
-        Top.of(List.of(fullest), INUSE_SPACE, Grouping.APP).entries().stream()
-            .limit(CHART_SITES)
-            .map(Top.Entry::name)
-            .toList();
-    JsonObject json = new JsonObject();
-    json.add("sites", Json.strings(sites));
-    json.add("points", Json.array(series, series.size(), profile -> point(profile, sites)));
-    return json;
-  }
-
-  private static JsonObject point(Profile profile, List<String> sites) {
-    Map<String, List<Row>> groups = Grouping.APP.group(List.of(profile), INUSE_SPACE);
-    List<Long> values =
-        sites.stream()
-            .map(site -> Rows.sum(groups.getOrDefault(site, List.of()), INUSE_SPACE))
-            .toList();
-    JsonObject json = facts(profile);
-    json.addProperty("total", profile.total(INUSE_SPACE));
-    json.add("values", Json.numbers(values));
     return json;
   }
 }

@@ -43,22 +43,12 @@ function holderTree(tree) {
   ];
 }
 
-// Beside a heap profile, the census gets copies of the sections that both need.
-function copySections(prefix) {
-  for (const id of ["classes", "holders", "changes", "flame", "growth"]) {
-    const copy = byId(id).cloneNode(true);
-    for (const node of [copy, ...copy.querySelectorAll("[id]")]) node.id = prefix + node.id;
-    copy.querySelector("h2").append(", by census");
-    byId("classes").after(copy);
-  }
-}
-
 function showCensus(census, prefix) {
-  if (prefix) copySections(prefix);
   byId("census").hidden = false;
   byId("census").append(...census.trees.flatMap(holderTree));
   if (census.growth) showGrowth(`${prefix}growth`, census.growth, "Reachable, by holder, over the JVM's uptime");
-  showTable(`${prefix}classes`, CLASS_COLUMNS.filter(({ key }) => key in census.classes[0]), census.classes);
+  const counted = classColumns(TYPE_LABELS, "Class").filter(({ key }) => key in census.classes[0]);
+  showTable(`${prefix}classes`, counted, census.classes);
   byId(`${prefix}search`).placeholder = "Search fields and classes";
   const drawFlame = flameGraph(census, prefix);
   const select = typeSelect(`${prefix}type`, census.types);

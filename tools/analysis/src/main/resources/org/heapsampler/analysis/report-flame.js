@@ -7,16 +7,19 @@ function flameGraph(data, prefix = "") {
   const part = (id) => byId(prefix + id);
   const { names, jdk, baseFactor } = data.flame;
   const classNames = new Set(data.flame.classes ?? data.classes.map((summary) => summary.name));
-  const isCensus = data.flame.classes !== undefined;
+  const isCensus = data.event === "census";
+  const leaf = { heap: "allocated class", native: "source", census: "class" }[data.event];
   const compared = data.types[0].change !== undefined;
   const lowerNames = names.map((name) => name.toLowerCase());
   let column, chart, root, widestChange;
   let term = "";
 
-  const isClass = (name) => classNames.has(name) || (!isCensus && /\[\]$|(^|\.)[A-Z][^.]*$/.test(name));
+  const isClass = (name) => classNames.has(name) || (data.event === "heap" && /\[\]$|(^|\.)[A-Z][^.]*$/.test(name));
   // Narrow frames would show nothing but the package.
   const shortName = (name) =>
-    name.startsWith("[") ? name : name.split(".").slice(isClass(name) || name.endsWith("[]") ? -1 : -2).join(".");
+    name.startsWith("[") || (data.event === "native" && isClass(name))
+      ? name
+      : name.split(".").slice(isClass(name) || name.endsWith("[]") ? -1 : -2).join(".");
   const matches = (frame) => term !== "" && lowerNames[frame.index].includes(term);
 
   function tree() {
@@ -97,11 +100,12 @@ function flameGraph(data, prefix = "") {
     d3.select(graph).datum(root).call(chart);
   }
 
+  part("flame").hidden = false;
   part("flame-legend").append(
     ...legend(
       compared
         ? [["up", "grew"], ["down", "shrank"]]
-        : [["app", isCensus ? "field" : "application"], ["jdk", "JDK"], ["class", isCensus ? "class" : "allocated class"]],
+        : [["app", isCensus ? "field" : "application"], ["jdk", "JDK"], ["class", leaf]],
     ),
   );
   part("invert").onchange = draw;

@@ -45,7 +45,7 @@ function timeChart(title, times, layers, stacked) {
   return element("div", "", element("h3", "", title), svg.node(), key);
 }
 
-function growthCharts({ sites, points }, title) {
+function growthCharts({ sites, points }, title, isNative) {
   const times = points.map((point) => point.duration);
   const layer = (colour, label, value) => ({ colour, label, values: points.map(value) });
   const bySite = sites.map((site, i) =>
@@ -54,7 +54,9 @@ function growthCharts({ sites, points }, title) {
   const rest = layer("s6", "all others", (p) => p.values.reduce((sum, v) => sum - v, p.total));
   const process = [
     layer("s4", "resident", (point) => Number(point.resident_size) || 0),
-    layer("s1", "heap used, garbage included", (point) => Number(point.heap_used) || 0),
+    isNative
+      ? layer("s1", "of which the Java heap", (point) => Number(point.heap_resident) || 0)
+      : layer("s1", "heap used, garbage included", (point) => Number(point.heap_used) || 0),
   ];
   return [
     timeChart(title, times, [...bySite, rest], true),

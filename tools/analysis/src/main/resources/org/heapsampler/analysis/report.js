@@ -18,36 +18,45 @@ const NAME = { title: "Site", key: "name" };
 const muted = () => "muted";
 const note = (text) => element("p", "note", text);
 
+function factsOf({ event, recordings }) {
+  const isSampled = event !== "census";
+  const [first] = recordings;
+  if (recordings.length > 1) return [`${recordings.length} ${isSampled ? "recordings" : "censuses"}, summed`];
+  return [
+    first.time && `${new Date(first.time).toISOString().slice(0, 19).replace("T", " ")} UTC`,
+    isSampled && first.duration && `recorded for ${duration(first.duration)}`,
+    !isSampled ? "census" : first.rate ? `one sample per ${bytes(first.rate)}` : "every allocation",
+    first.pid && `pid ${first.pid}`,
+    event !== "native" && first.collector,
+    event !== "native" && first.heap_max && `heap limit ${bytes(Number(first.heap_max))}`,
+  ];
+}
+
+// A census counts the same objects as a heap profile, so the header shows only one of the two.
 function showHeader(data) {
   document.title = `${data.title} · heapsampler`;
   byId("title").textContent = data.title;
-  const isSampled = data.types !== undefined;
-  const { recordings, types } = isSampled ? data : data.census;
-  const [first] = recordings;
-  const facts =
-    recordings.length > 1
-      ? [`${recordings.length} ${isSampled ? "recordings" : "censuses"}, summed`]
-      : [
-          first.time && `${new Date(first.time).toISOString().slice(0, 19).replace("T", " ")} UTC`,
-          isSampled && first.duration && `recorded for ${duration(first.duration)}`,
-          !isSampled ? "census" : first.rate ? `one sample per ${bytes(first.rate)}` : "every allocation",
-          first.pid && `pid ${first.pid}`,
-          first.collector,
-          first.heap_max && `heap limit ${bytes(Number(first.heap_max))}`,
-        ];
-  byId("facts").textContent = facts.filter(Boolean).join(" · ");
-  for (const name of ["inuse_space", "inuse_objects", "alloc_space", "survived_space", "native_space"]) {
-    const type = types.find((candidate) => candidate.name === name);
-    if (!type) continue;
-    const format = formatOf(type);
-    const margin = element("span", "muted", isSampled ? plusMinus(format)(type.margin) : "");
-    const heading = element("h3", "", TYPE_LABELS[name]);
-    byId("totals").append(element("div", "total", heading, element("b", "", format(type.value)), margin));
+  const kinds = [data.types ? data : data.census, data.native].filter(Boolean);
+  for (const kind of kinds) {
+    const place = kind.event === "native" ? "Outside the heap" : data.native && "In the heap";
+    const facts = factsOf(kind).filter(Boolean).join(" · ");
+    const totals = element("div", "totals", ...totalsOf(kind));
+    byId("summary").append(element("p", "muted", place ? element("b", "", `${place}: `) : "", facts), totals);
   }
   byId("caveats").append(...data.caveats.map(note));
 }
 
-function birthsChart(births) {
+function totalsOf({ event, types }) {
+  return ["inuse_space", "inuse_objects", "alloc_space", "survived_space", "native_space"]
+    .flatMap((name) => types.filter((type) => type.name === name))
+    .map((type) => {
+      const format = formatOf(type);
+      const margin = element("span", "muted", event === "census" ? "" : plusMinus(format)(type.margin));
+      return element("div", "total", element("h3", "", type.label), element("b", "", format(type.value)), margin);
+    });
+}
+
+function birthsChart(births, verb) {
   const most = Math.max(...births);
   const bars = births.map((born) => {
     const bar = element("i");
@@ -55,7 +64,7 @@ function birthsChart(births) {
     bar.title = bytes(born);
     return bar;
   });
-  const ends = ["born at the start", "at the end"].map((text) => element("span", "", text));
+  const ends = [`${verb} at the start`, "at the end"].map((text) => element("span", "", text));
   return [element("div", "births", ...bars), element("div", "axis muted", ...ends)];
 }
 
@@ -81,6 +90,8 @@ function suspectCard(suspect, rank) {
     ...suspect.sites.slice(1).map((site) => `Also ${bytes(site.value)} at ${site.name}`),
   ].map((text) => element("p", "muted", text));
   const hasLine = suspect.sites.length > 0;
+  const isNative = suspect.event === "native";
+  const advice = (suspect.advice ?? []).map((text) => element("p", "", text));
   const card = element(
     "details",
     "suspect",
@@ -89,16 +100,19 @@ function suspectCard(suspect, rank) {
       "",
       element("span", `badge ${suspect.confidence}`, suspect.confidence),
       element("b", "", bytes(suspect.value)),
-      briefName("span", "code muted", suspect.classes[0]),
+      ...(isNative
+        ? [element("span", "muted", "outside the heap"), element("span", "code muted", `(${suspect.source})`)]
+        : [briefName("span", "code muted", suspect.classes[0])]),
       ...(hasLine ? [element("span", "muted", "from"), briefName("span", "code", suspect.name)] : []),
       ...(suspect.holder ? [element("span", "muted", "held by"), briefName("span", "code", suspect.holder)] : []),
     ),
     element(
       "div",
       "columns",
-      column("Evidence", ...sentences, ...(hasLine ? birthsChart(suspect.births) : [])),
+      column("Evidence", ...sentences, ...(hasLine ? birthsChart(suspect.births, isNative ? "allocated" : "born") : [])),
       hasLine ? column("Allocated at", chain(suspect.stack, (frame) => frame === suspect.name), ...details) : "",
-      column("Held by", held),
+      isNative && !suspect.path ? "" : column("Held by", held),
+      advice.length > 0 ? column("What to do", ...advice) : "",
     ),
   );
   card.open = rank === 0;
@@ -125,7 +139,7 @@ function showTable(id, columns, rows, caption) {
 function rankingColumns(type, title) {
   const format = formatOf(type);
   return [
-    { title: TYPE_LABELS[type.name], key: "value", format },
+    { title: type.label, key: "value", format },
     { title: "Margin", key: "margin", format: plusMinus(format), style: muted },
     { title: "Share", key: "share", format: percent, style: () => "share" },
     { ...NAME, title },
@@ -149,57 +163,76 @@ function showChanges(id, type, title, isExact) {
       { title: "Verdict", key: "verdict", style },
     ],
     type.changes.map((row) => ({ ...row, verdict: verdict(row) })),
-    `${TYPE_LABELS[type.name]}: from ${format(before)} to ${format(after)}, ` +
+    `${type.label}: from ${format(before)} to ${format(after)}, ` +
       `${signed(format)(value)}${isExact ? "" : ` ${plusMinus(format)(margin)}`}.` +
       (type.tooFewSamples ? " There are too few samples to tell a change of 10%." : ""),
   );
 }
 
-const CLASS_COLUMNS = [
-  { title: "In use", key: "inuse_space", format: bytes },
-  { title: "Objects in use", key: "inuse_objects", format: count },
-  { title: "Allocated", key: "alloc_space", format: bytes },
-  { title: "Allocated objects", key: "alloc_objects", format: count },
-  { title: "Median age", key: "median_age_millis", format: duration },
-  { title: "Oldest", key: "oldest_millis", format: duration },
-  { ...NAME, title: "Class" },
-];
+function classColumns(labels, title) {
+  return [
+    { title: labels.inuse_space, key: "inuse_space", format: bytes },
+    { title: labels.inuse_objects, key: "inuse_objects", format: count },
+    { title: labels.alloc_space, key: "alloc_space", format: bytes },
+    { title: labels.alloc_objects, key: "alloc_objects", format: count },
+    { title: "Median age", key: "median_age_millis", format: duration },
+    { title: "Oldest", key: "oldest_millis", format: duration },
+    { ...NAME, title },
+  ];
+}
 
-function showGrowth(id, growth, title) {
+function showGrowth(id, growth, title, isNative) {
   byId(id).hidden = false;
-  byId(id).lastElementChild.append(...growthCharts(growth, title));
+  byId(id).lastElementChild.append(...growthCharts(growth, title, isNative));
 }
 
 function typeSelect(id, types) {
-  byId(id).append(...types.map(({ name }) => new Option(`${TYPE_LABELS[name]} (${name})`, name)));
+  byId(id).append(...types.map(({ name, label }) => new Option(`${label} (${name})`, name)));
   return byId(id);
 }
 
-function showReport(data) {
-  showHeader(data);
-  showLeaks(data.leaks);
-  if (data.census) showCensus(data.census, data.types ? "census-" : "");
-  if (data.types) {
-    showSamples(data);
-  } else {
-    byId("sites").hidden = true;
-    document.querySelector("footer").hidden = true;
+// Adds empty copies of sections at the end of the page, for a further kind of profile.
+function copySections(prefix, remark, ids) {
+  for (const id of ids) {
+    const copy = byId(id).cloneNode(true);
+    for (const node of [copy, ...copy.querySelectorAll("[id]")]) node.id = prefix + node.id;
+    copy.querySelector("h2").append(remark);
+    document.querySelector("main").append(copy);
   }
 }
 
-function showSamples(data) {
-  if (data.growth) showGrowth("growth", data.growth, "In use, by site");
-  const held = data.types.find((type) => type.holders);
-  if (held) showTable("holders", rankingColumns(held, "Holder"), held.holders);
-  showTable("classes", CLASS_COLUMNS, data.classes);
+function showReport(data) {
+  const heap = data.types && data;
+  const { census, native } = data;
+  for (const kind of [heap, native, census].filter(Boolean)) {
+    const labels = kind === native ? NATIVE_LABELS : TYPE_LABELS;
+    for (const type of kind.types) type.label = labels[type.name];
+  }
+  showHeader(data);
+  showLeaks(data.leaks);
+  showAccounts(data.leaks.growth);
+  // The copies come first, while the sections are still empty.
+  if (native) copyNativeSections();
+  if (heap && census) copySections("census-", ", by census", ["growth", "flame", "changes", "holders", "classes"]);
+  if (heap) showSamples(heap, "", TYPE_LABELS, "Class");
+  if (native) showSamples(native, "native-", NATIVE_LABELS, "Source");
+  if (census) showCensus(census, heap ? "census-" : "");
+  document.querySelector("footer").hidden = !heap && !native;
+}
 
-  const drawFlame = flameGraph(data);
-  const select = typeSelect("type", data.types);
+function showSamples(data, prefix, labels, classTitle) {
+  if (data.growth) showGrowth(`${prefix}growth`, data.growth, `${labels.inuse_space}, by site`, data.event === "native");
+  const held = data.types.find((type) => type.holders);
+  if (held) showTable(`${prefix}holders`, rankingColumns(held, "Holder"), held.holders);
+  if (data.classes.length > 0) showTable(`${prefix}classes`, classColumns(labels, classTitle), data.classes);
+
+  const drawFlame = flameGraph(data, prefix);
+  const select = typeSelect(`${prefix}type`, data.types);
   select.onchange = () => {
     const type = data.types[select.selectedIndex];
     const cut = type.siteCount > type.sites.length ? `, the largest ${type.sites.length} of ${count(type.siteCount)}` : "";
-    showTable("sites", rankingColumns(type, "Site"), type.sites, `By the innermost line outside the JDK${cut}.`);
-    if (type.change) showChanges("changes", type, "Site", false);
+    showTable(`${prefix}sites`, rankingColumns(type, "Site"), type.sites, `By the innermost line of the application${cut}.`);
+    if (type.change) showChanges(`${prefix}changes`, type, "Site", false);
     drawFlame(select.selectedIndex);
   };
   const opening = ["inuse_space", "alloc_space"]

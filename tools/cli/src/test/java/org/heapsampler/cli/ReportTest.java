@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.heapsampler.cli.programs.KnownTruth;
+import org.heapsampler.cli.programs.Packer;
 import org.heapsampler.pprof.Pprof;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -36,10 +37,14 @@ class ReportTest {
   @TempDir static Path folder;
   private static ChromeDriver browser;
   private static Path series;
+  private static Path packed;
 
   @BeforeAll
   static void start() throws Exception {
     series = new ShapeSeries("G1", folder).sample(8192, 1, folder.resolve("series"));
+    packed = folder.resolve("packer");
+    Running.finish(Tool.java(folder, "-XX:TieredStopAtLevel=1", Tool.program(Packer.class, packed)))
+        .expect(0);
     ChromeOptions options =
         new ChromeOptions()
             .setBinary(onPath("chromium"))
@@ -160,6 +165,74 @@ class ReportTest {
         .contains("Who holds the heap", "Flame graph", "Sites", "Flame graph, by census");
     assertThat(texts("#census-graph title")).anyMatch(text -> text.contains("Warehouse.orders"));
     assertThat(texts("#graph title")).isNotEmpty().noneMatch(text -> text.contains("Warehouse"));
+  }
+
+  @Test
+  void nativeProfilesHaveSourcesAndWordsOfTheirOwn() throws IOException {
+    open(packed.resolve("native"));
+
+    assertThat(texts("section:not([hidden]) h2"))
+        .containsExactly(
+            "Leak suspects",
+            "Where resident memory went",
+            "Growth over time, outside the heap",
+            "Flame graph, outside the heap",
+            "Sites, outside the heap",
+            "Sources");
+    assertThat(texts(".suspect[open] summary").get(0))
+        .contains("(libz", "Packer.pack(Packer.java:");
+    assertThat(texts(".suspect[open] h3"))
+        .containsExactly("Evidence", "Allocated at", "What to do");
+    assertThat(find("#leaks").getText()).contains("cannot see mmap");
+    assertThat(find("#resident").getText())
+        .contains("in the Java heap", "Packer.pack", "unexplained");
+    assertThat(texts("#native-classes td.code")).contains("Unsafe", "metaspace");
+    assertThat(texts("#native-graph .d3-flame-graph-label"))
+        .anyMatch(label -> label.startsWith("libz"));
+    assertThat(
+            String.join(
+                " ",
+                texts("header h3, section:not([hidden]) :is(h3, th, option, .legend span, .axis)")))
+        .contains("Not yet freed")
+        .doesNotContainPattern("(?i)\\b(class|classes|objects|in use|reachable|born|garbage)\\b");
+
+    assertThat(find("#native-sites").getText()).doesNotContain("Packer.unpack");
+    find("#native-type option[value=alloc_space]").click();
+    assertThat(texts("#native-sites td")).anyMatch(cell -> cell.contains("Packer.unpack"));
+  }
+
+  @Test
+  void nativeMemoryIsNeverAddedToTheHeapOrComparedWithIt() throws IOException {
+    Path first = packed.resolve("native/1.pb.gz");
+    open(packed, packed.resolve("native"), "--base", first);
+
+    assertThat(texts("section:not([hidden]) h2"))
+        .contains("Sites", "Classes", "Sources", "Changes, outside the heap", "Classes, by census")
+        .doesNotContain("Changes");
+    assertThat(texts("#summary p b")).containsExactly("In the heap: ", "Outside the heap: ");
+    assertThat(texts("#caveats p")).isEmpty();
+    assertThat(texts("#classes td.code")).contains("byte[]").doesNotContain("Unsafe");
+    assertThat(texts("#native-classes td.code")).contains("Unsafe").doesNotContain("byte[]");
+    assertThat(texts("#native-changes tbody tr").get(0)).contains("Packer.pack").endsWith("grew");
+    assertThat(
+            Tool.call("report", series, "--base", first, "-o", folder.resolve("none.html"))
+                .expect(1)
+                .err())
+        .contains("only with another native profile");
+  }
+
+  @Test
+  void aLibrarysNameStaysText() throws IOException {
+    String name = "<img src=x></script>.so";
+    Pprof.Profile.Builder profile = Tool.parse(packed.resolve("native/6.pb.gz")).toBuilder();
+    for (int i = 0; i < profile.getStringTableCount(); i++) {
+      profile.setStringTable(i, profile.getStringTable(i).replaceAll("^libz.*", name));
+    }
+    open(Files.write(folder.resolve("library.pb"), profile.build().toByteArray()));
+
+    assertThat(texts("#native-classes td.code")).contains(name);
+    assertThat(texts("#native-graph .d3-flame-graph-label")).contains(name);
+    assertThat(texts("img")).isEmpty();
   }
 
   @Test
