@@ -23,6 +23,7 @@ import org.heapsampler.options.WrongOptionException;
  * @param host the host to listen on, as typed
  * @param allowedHosts further names that a request's Host header may give, in lower case
  * @param start whether to record from the start
+ * @param recordsNative whether to record the memory outside the heap too
  */
 record AgentOptions(
     String host,
@@ -30,16 +31,17 @@ record AgentOptions(
     List<String> allowedHosts,
     Optional<Token> token,
     boolean start,
+    boolean recordsNative,
     RecordingOptions recording) {
 
   /** The options that go to the VM, from here or from a request. None of them names a file. */
   static final List<String> RECORDING_KEYS = List.of("rate", "depth");
 
   private static final List<String> KEYS =
-      List.of("port", "host", "tokenfile", "allowhost", "start", "rate", "depth");
+      List.of("port", "host", "tokenfile", "allowhost", "start", "native", "rate", "depth");
 
   static AgentOptions parse(String text) {
-    OptionList values = OptionList.parse(text, ',', KEYS, Set.of("start"));
+    OptionList values = OptionList.parse(text, ',', KEYS, Set.of("start", "native"));
     String host = values.text("host").orElse("127.0.0.1");
     InetSocketAddress address =
         new InetSocketAddress(resolve(host), values.number("port", 65535).orElse(6060));
@@ -59,7 +61,8 @@ record AgentOptions(
       recording = value.isPresent() ? recording.with(key, value.get()) : recording;
     }
     boolean start = values.flag("start").orElse(true);
-    return new AgentOptions(host, address, allowedHosts, token, start, recording);
+    boolean recordsNative = values.flag("native").orElse(false);
+    return new AgentOptions(host, address, allowedHosts, token, start, recordsNative, recording);
   }
 
   /** Returns the host and a port as a URL has them. */

@@ -8,8 +8,10 @@ package org.heapsampler.agent;
  * <p>All that grows with the recording stays on disk. What is on the heap has a limit from here.
  * One profile is made at a time, so the share must hold the larger of a scrape and a page, beside
  * what outlives a request: the {@link Cut}, and the baselines of requests with {@code seconds=}.
+ *
+ * @param profiles how many a page shows, each with an equal part
  */
-record HeapShare(long bytes) {
+record HeapShare(long bytes, int profiles) {
   private static final long LEAST = 4 << 20;
   private static final long MOST = 32 << 20;
 
@@ -23,7 +25,11 @@ record HeapShare(long bytes) {
   private static final int BYTES_PER_FLAME_NODE = 3 * 900;
 
   static HeapShare of(long maxHeap) {
-    return new HeapShare(Math.max(LEAST, Math.min(maxHeap / 16, MOST)));
+    return new HeapShare(Math.max(LEAST, Math.min(maxHeap / 16, MOST)), 1);
+  }
+
+  HeapShare amongTwoProfiles() {
+    return new HeapShare(bytes, 2);
   }
 
   /** Returns the size of a scrape, as a part of what scrapers accept. */
@@ -38,16 +44,16 @@ record HeapShare(long bytes) {
 
   /** Returns what a whole profile may take for a page. The rest is for its analysis. */
   long pageProfileBytes() {
-    return (bytes - FIXED_PART_OF_A_PAGE) / 2;
+    return (bytes - FIXED_PART_OF_A_PAGE) / 2 / profiles;
   }
 
   /** Returns the size of the cut that a page shows instead of a larger profile. */
   double pageScale() {
-    return (double) bytes / MOST;
+    return (double) bytes / MOST / profiles;
   }
 
-  /** Gives the flame graph a third of the share. */
+  /** Gives the flame graphs a third of the share. */
   int flameNodes() {
-    return (int) (bytes / BYTES_PER_FLAME_NODE);
+    return (int) (bytes / BYTES_PER_FLAME_NODE / profiles);
   }
 }

@@ -22,7 +22,7 @@ import org.heapsampler.profile.ValueType;
 
 /**
  * Copies the live rows of a profile that is too large for the heap, with all their labels. Their
- * number depends on the size of the heap, whereas the other rows grow with the recording's age.
+ * number depends on the memory in use, whereas the other rows grow with the recording's age.
  */
 final class LiveRows {
   private static final List<SampleType> TYPES =
@@ -66,7 +66,8 @@ final class LiveRows {
   private void copy(ProfileStream stream, OutputStream out) throws IOException {
     Profile header = stream.header();
     Schema all = header.schema();
-    List<Integer> columns = TYPES.stream().map(type -> all.indexOf(type.id())).toList();
+    List<Integer> columns =
+        TYPES.stream().filter(header::has).map(type -> all.indexOf(type.id())).toList();
     List<ValueType> kept = columns.stream().map(all.types()::get).toList();
     try (ProfileWriter writer =
         new ProfileWriter(out, new Schema(kept, SampleType.INUSE_SPACE.id(), all.periodType()))) {

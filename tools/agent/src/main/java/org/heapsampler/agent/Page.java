@@ -9,6 +9,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -19,21 +20,42 @@ import org.heapsampler.api.Row;
 import org.heapsampler.api.SampleType;
 
 /**
- * The report. It needs a profile on the heap, so it shows only a part of a large one: the live
- * objects if their holders were asked for, or else the largest stacks.
+ * The report. It needs its profiles on the heap, so it shows only a part of a large one: the live
+ * rows if they are native or their holders were asked for, or else the largest stacks.
  */
 final class Page {
   private static final Pattern ARROW = Pattern.compile(" -> ");
 
-  private Page() {}
+  private final HeapShare share;
+  private final boolean hasPaths;
+  private final StringBuilder title = new StringBuilder("JVM " + ProcessHandle.current().pid());
+  private final List<Profile> profiles = new ArrayList<>();
 
   /** A browser shows no headers, so the title says it if the paths were left out. */
-  static Body of(ScratchFile dump, HeapShare share, Extras asked, Extras done) throws IOException {
-    String title = "JVM " + ProcessHandle.current().pid();
-    if (asked.paths() && !done.paths()) {
-      title += ", without holders (" + Extras.TOO_OFTEN + ")";
+  Page(HeapShare share, Extras asked, Extras done) {
+    this.share = share;
+    this.hasPaths = done.paths();
+    if (asked.paths() && !hasPaths) {
+      title.append(", without holders (" + Extras.TOO_OFTEN + ")");
     }
-    Report report = reportOf(title, dump, share, done.paths());
+  }
+
+  Page withHeap(ScratchFile dump) throws IOException {
+    String rest = " (all are in /heap.pb.gz" + (hasPaths ? "?paths=1)" : ")");
+    return with(dump, hasPaths, ", live objects only" + rest, ", largest stacks" + rest);
+  }
+
+  Page withNative(ScratchFile dump) throws IOException {
+    String rest = " (all is in /native.pb.gz)";
+    return with(
+        dump,
+        true,
+        ", of native memory only what is not yet freed" + rest,
+        ", of native memory the largest stacks" + rest);
+  }
+
+  Body write() throws IOException {
+    Report report = Report.of(title.toString(), profiles);
     return Body.onDisk(
         out -> {
           try (Writer page = new BufferedWriter(new OutputStreamWriter(out, UTF_8))) {
@@ -42,20 +64,17 @@ final class Page {
         });
   }
 
-  private static Report reportOf(String title, ScratchFile dump, HeapShare share, boolean hasPaths)
+  /** Adds as much of a profile as fits, and to the title the remark on that part. */
+  private Page with(ScratchFile dump, boolean triesLive, String ifLive, String ifLargest)
       throws IOException {
-    Optional<Profile> whole =
+    Optional<Profile> part =
         Profile.readWithin(dump.input(), share.pageProfileBytes()).filter(Page::hasShortNames);
-    if (whole.isPresent()) {
-      return Report.of(title, List.of(whole.get()));
+    if (part.isEmpty()) {
+      part = triesLive ? LiveRows.of(dump, share).filter(Page::hasShortNames) : Optional.empty();
+      title.append(part.isPresent() ? ifLive : ifLargest);
     }
-    Optional<Profile> live =
-        hasPaths ? LiveRows.of(dump, share).filter(Page::hasShortNames) : Optional.empty();
-    String rest = " (all are in /heap.pb.gz" + (hasPaths ? "?paths=1)" : ")");
-    return live.isPresent()
-        ? Report.of(title + ", live objects only" + rest, List.of(live.get()))
-        : Report.of(
-            title + ", largest stacks" + rest, List.of(Profile.read(largestStacks(dump, share))));
+    profiles.add(part.isPresent() ? part.get() : Profile.read(largestStacks(dump)));
+    return this;
   }
 
   private static boolean hasShortNames(Profile profile) {
@@ -71,7 +90,7 @@ final class Page {
   }
 
   /** A new cut has given no places away, so it shows what is largest now. */
-  private static byte[] largestStacks(ScratchFile dump, HeapShare share) throws IOException {
+  private byte[] largestStacks(ScratchFile dump) throws IOException {
     try (DiskTables tables = new DiskTables(share.cacheBytes())) {
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();
       new Cut("", share.pageScale())

@@ -51,8 +51,29 @@ final class Profiles {
   }
 
   Response report(Extras asked) {
-    return shared(
-        "report", asked, (dump, done) -> Response.html(Page.of(dump, share, asked, done)));
+    return shared("report", asked, (dump, done) -> Response.html(page(dump, asked, done)));
+  }
+
+  private Body page(ScratchFile heap, Extras asked, Extras done) throws IOException {
+    if (recording.nativeStatusIn(recording.samplerStatus()).isEmpty()) {
+      return new Page(share, asked, done).withHeap(heap).write();
+    }
+    try (ScratchFile outside = recording.dumpNative()) {
+      return new Page(share.amongTwoProfiles(), asked, done)
+          .withHeap(heap)
+          .withNative(outside)
+          .write();
+    }
+  }
+
+  Response nativeMemory() {
+    return work.share(
+        "native",
+        () -> {
+          try (ScratchFile dump = recording.dumpNative()) {
+            return Response.download("native.pb.gz", Body.of(dump));
+          }
+        });
   }
 
   /** A census is nothing without its pause, so one that comes too early is refused. */

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.heapsampler.api.RecordingOptions;
+import org.heapsampler.api.RecordingStatus;
 import org.heapsampler.api.SampleType;
 import org.heapsampler.api.SamplerStatus;
 
@@ -24,6 +25,7 @@ final class Routes {
       GET  /debug/pprof/heap    the profile as Go serves it (gc=1, seconds=N)
       GET  /debug/pprof/allocs  the same, with alloc_space as its default type
       GET  /heap.pb.gz          the whole profile, with all types and labels (gc=1, paths=1)
+      GET  /native.pb.gz        the memory outside the heap, if the agent has native=true
       GET  /census.pb.gz        what is in the heap now, by what holds it
       POST /start               start recording, empty (rate=, depth=)
       POST /stop                stop taking samples\
@@ -46,6 +48,7 @@ final class Routes {
       case "/debug/pprof", "/debug/pprof/" ->
           get(request, () -> Response.text(200, INDEX, Map.of()));
       case "/heap.pb.gz" -> get(request, EXTRAS, () -> profiles.whole(Extras.of(request)));
+      case "/native.pb.gz" -> get(request, NONE, profiles::nativeMemory);
       case "/census.pb.gz" -> get(request, NONE, profiles::census);
       case "/start" ->
           post(request, AgentOptions.RECORDING_KEYS, () -> recording.start(startOptions(request)));
@@ -105,14 +108,24 @@ final class Routes {
 
   private Response status() {
     SamplerStatus sampler = recording.samplerStatus();
-    JsonObject json = new JsonObject();
-    json.addProperty("state", "none");
-    recording
-        .statusIn(sampler)
-        .ifPresent(status -> status.properties().forEach((key, value) -> add(json, key, value)));
+    JsonObject json =
+        recording.statusIn(sampler).map(Routes::toJson).orElseGet(Routes::noRecording);
+    recording.nativeStatusIn(sampler).ifPresent(status -> json.add("native", toJson(status)));
     json.addProperty("memory_used", sampler.memoryUsed());
     json.addProperty("memory_limit", sampler.memoryLimit());
     return Response.json(new GsonBuilder().setPrettyPrinting().create().toJson(json));
+  }
+
+  private static JsonObject noRecording() {
+    JsonObject json = new JsonObject();
+    json.addProperty("state", "none");
+    return json;
+  }
+
+  private static JsonObject toJson(RecordingStatus status) {
+    JsonObject json = new JsonObject();
+    status.properties().forEach((key, value) -> add(json, key, value));
+    return json;
   }
 
   private static void add(JsonObject json, String key, String value) {

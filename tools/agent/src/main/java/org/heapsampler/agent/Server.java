@@ -27,7 +27,7 @@ final class Server {
           e);
     }
     int port = server.getAddress().getPort();
-    ServedRecording recording = new ServedRecording(sampler, "http-" + port, options.recording());
+    ServedRecording recording = new ServedRecording(sampler, "http-" + port, options);
     Workers workers = new Workers();
     server.setExecutor(workers);
     server.createContext("/", new Handler(new Guard(options), new Routes(recording), workers));

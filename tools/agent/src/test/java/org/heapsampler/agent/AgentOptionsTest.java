@@ -24,6 +24,7 @@ class AgentOptionsTest {
     AgentOptions options = AgentOptions.parse("");
     assertThat(options.address()).hasToString("/127.0.0.1:6060");
     assertThat(options.start()).isTrue();
+    assertThat(options.recordsNative()).isFalse();
   }
 
   @Test
@@ -44,6 +45,7 @@ class AgentOptionsTest {
         "port                   | port needs a value",
         "port=1,PORT=2          | port is given twice",
         "start=yes              | start=yes",
+        "native=1               | native=1",
         "file=x                 | Unknown option \"file\"",
         "host=0.0.0.0           | tokenfile= is required",
         "token=s3cret           | Unknown option \"token\"",

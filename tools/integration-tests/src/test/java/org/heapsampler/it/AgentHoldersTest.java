@@ -6,10 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.heapsampler.api.SampleType.INUSE_OBJECTS;
 
 import com.google.gson.JsonObject;
-import com.google.gson.JsonParser;
 import java.io.IOException;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.heapsampler.api.Profile;
 import org.junit.jupiter.api.Test;
 
@@ -23,6 +20,9 @@ class AgentHoldersTest {
     try (Service service = new Service("start=false", "-Xmx512m")) {
       service.application.ask("leak 500");
       assertThat(service.get(CENSUS, "Origin: http://foreign.test").status()).isEqualTo(403);
+      Service.Answer noNative = service.get("/native.pb.gz");
+      assertThat(noNative.status()).isEqualTo(404);
+      assertThat(noNative.body()).contains("native=true", "record " + service.application.pid());
       Profile census = service.getPaused(CENSUS).profile();
       assertThat(census.isCensus()).isTrue();
       assertThat(CensusTest.leaked(census).total(INUSE_OBJECTS)).isEqualTo(500);
@@ -36,7 +36,8 @@ class AgentHoldersTest {
       assertThat(service.getPaused("/heap.pb.gz?paths=1&gc=0").profile().comments())
           .contains("collection: not requested", "paths: complete");
       assertThat(service.get("/debug/pprof/heap?paths=1").profile().comment("paths")).isEmpty();
-      assertThat(dataOf(service.getPaused("/?paths=1")).get("types").toString()).contains(HOLDER);
+      assertThat(service.getPaused("/?paths=1").pageData().get("types").toString())
+          .contains(HOLDER);
     }
   }
 
@@ -52,7 +53,7 @@ class AgentHoldersTest {
         page = service.get("/?paths=1");
       }
       assertThat(page.head()).contains("heapsampler-collection: skipped");
-      assertThat(dataOf(page).get("title").getAsString()).contains("without holders");
+      assertThat(page.pageData().get("title").getAsString()).contains("without holders");
       assertThat((long) pauses).isBetween(1L, 11 + (System.nanoTime() - start) / 1_000_000_000);
     }
   }
@@ -78,18 +79,11 @@ class AgentHoldersTest {
       service.post("/stop");
       service.application.ask("fill " + (64 << 20) / 16);
 
-      JsonObject page = dataOf(service.getPaused("/?paths=1"));
+      JsonObject page = service.getPaused("/?paths=1").pageData();
       assertThat(page.get("title").getAsString()).contains("live objects only");
       assertThat(page.get("types").toString()).contains(HOLDER, "Application.leak");
       assertThat(service.getPaused(CENSUS).profile().isCensus()).isTrue();
       service.application.finish(0);
     }
-  }
-
-  /** Returns what the page says, which is all in its own text. */
-  private static JsonObject dataOf(Service.Answer page) {
-    Matcher data = Pattern.compile("application/json\">(.*?)</script>").matcher(page.body());
-    assertThat(data.find()).as(page.head()).isTrue();
-    return JsonParser.parseString(data.group(1)).getAsJsonObject();
   }
 }

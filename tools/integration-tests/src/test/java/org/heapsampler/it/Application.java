@@ -10,8 +10,11 @@ import java.io.InputStreamReader;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
 import java.util.logging.LogManager;
 
 /** The program that is profiled. It does as each line of its input says, until the input ends. */
@@ -22,6 +25,7 @@ public final class Application {
   private static final int HEADER_BYTES = 16;
   private static final int BALLAST_BYTES = 32 << 10;
   private static final List<byte[]> KEPT = new ArrayList<>();
+  private static final Queue<ByteBuffer> BUFFERS = new ConcurrentLinkedQueue<>();
   static volatile Object sink;
 
   public static final class OwnLogManager extends LogManager {}
@@ -42,6 +46,13 @@ public final class Application {
       case "leak" -> leak(Integer.parseInt(words[1]));
       case "churn" -> churn(Integer.parseInt(words[1]));
       case "buffer" -> sink = ByteBuffer.allocateDirect(Integer.parseInt(words[1]));
+      case "direct" -> keepDirect(Integer.parseInt(words[1]));
+      case "drip" -> drip();
+      case "directstacks" -> {
+        for (int path = 0; path < Integer.parseInt(words[1]); path++) {
+          branchToBuffer(path, 20);
+        }
+      }
       case "park" -> park(Integer.parseInt(words[1]));
       case "free" -> KEPT.clear();
       case "stacks" -> {
@@ -78,6 +89,26 @@ public final class Application {
   private static void churn(int arrays) {
     for (int i = 0; i < arrays; i++) {
       sink = new byte[ARRAY_BYTES - HEADER_BYTES];
+    }
+  }
+
+  private static void keepDirect(int buffers) {
+    for (int i = 0; i < buffers; i++) {
+      BUFFERS.add(ByteBuffer.allocateDirect(ARRAY_BYTES));
+    }
+  }
+
+  /** Starts a thread that leaks direct buffers until the JVM ends. */
+  private static void drip() {
+    Thread thread = new Thread(Application::keepDirectForEver, "drip");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  private static void keepDirectForEver() {
+    while (true) {
+      BUFFERS.add(ByteBuffer.allocateDirect(BALLAST_BYTES));
+      LockSupport.parkNanos(10_000_000);
     }
   }
 
@@ -129,6 +160,18 @@ public final class Application {
       branch(path / 2, bits - 1);
     } else {
       branch(path / 2, bits - 1);
+    }
+  }
+
+  /** As {@link #branch}, for a direct buffer that is garbage at once. */
+  @SuppressWarnings("DuplicateBranches")
+  private static void branchToBuffer(int path, int bits) {
+    if (bits == 0) {
+      sink = ByteBuffer.allocateDirect(ARRAY_BYTES);
+    } else if (path % 2 == 0) {
+      branchToBuffer(path / 2, bits - 1);
+    } else {
+      branchToBuffer(path / 2, bits - 1);
     }
   }
 }

@@ -6,6 +6,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -30,6 +32,13 @@ final class Service implements AutoCloseable {
     Profile profile() throws IOException {
       assertThat(status).as(() -> body).isEqualTo(200);
       return Profile.read(bytes());
+    }
+
+    /** Returns what the page says, which is all in its own text. */
+    JsonObject pageData() {
+      Matcher data = Pattern.compile("application/json\">(.*?)</script>").matcher(body);
+      assertThat(data.find()).as(head).isTrue();
+      return JsonParser.parseString(data.group(1)).getAsJsonObject();
     }
   }
 
