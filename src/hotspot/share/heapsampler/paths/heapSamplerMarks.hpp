@@ -53,23 +53,26 @@ public:
   // The bits of a stripe fill two cache lines, which processors often fetch together.
   static size_t stripe_of(size_t word) { return word / (2 * 64 * BitsPerByte); }
 
-  // Where an object's bit is.
-  struct Mark {
-    uintptr_t* bits;
-    uintptr_t bit;
+  // Finds the bits that have an object's. A loop keeps its own, in registers.
+  class Finder {
+    Marks& _marks;
+    uintptr_t* volatile* const _fragments;
 
-    // False if it was set already.
-    bool set() const {
-      const uintptr_t before = *bits;
-      *bits = before | bit;
-      return (before & bit) == 0;
+  public:
+    explicit Finder(Marks& marks) : _marks(marks), _fragments(marks._fragments) {}
+
+    // If there is no memory, they are bits that are all set.
+    uintptr_t* bits_of(size_t word) const {
+      uintptr_t* const fragment = Atomic::load_acquire(&_fragments[word >> fragment_shift]);
+      return fragment != nullptr ? fragment + index_of(word) : _marks.add_fragment(word);
     }
   };
 
-  // If there is no memory, the mark is one that is set.
-  Mark mark_of(size_t word) {
-    uintptr_t* const fragment = fragment_of(word);
-    return {fragment != nullptr ? fragment + index_of(word) : add_fragment(word), bit_of(word)};
+  // False if it was set already.
+  static bool set(uintptr_t* bits, size_t word) {
+    const uintptr_t before = *bits;
+    *bits = before | bit_of(word);
+    return (before & bit_of(word)) == 0;
   }
 
   bool is_marked(size_t word) const {
@@ -77,7 +80,7 @@ public:
     return fragment != nullptr && (fragment[index_of(word)] & bit_of(word)) != 0;
   }
 
-  bool mark(size_t word) { return mark_of(word).set(); }
+  bool mark(size_t word) { return set(Finder(*this).bits_of(word), word); }
 };
 
 } // namespace heapsampler

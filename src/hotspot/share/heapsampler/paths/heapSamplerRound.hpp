@@ -99,6 +99,7 @@ private:
   template <typename Loader> void read_objects(Slice& slice, uint worker, Loader load);
   void read_elements(Slice& slice, const Level& level);
   void note_parts(Slice& slice);
+  inline uint64_t in_part(const Slice& slice, size_t group, uint part) const;
   void mark(uint part);
   inline uint32_t move_of(const Slice& slice, Origin origin, uint worker, Ledger::Access access);
   void keep_winners(Slice& slice, uint worker);

@@ -34,46 +34,39 @@ static ALWAYSINLINE void for_each_bit(uint64_t bits, size_t first_index, F f) {
   }
 }
 
-// Each reference waits in a ring while its mark is fetched. Whether it wins cannot be foreseen, so that takes no branch.
+// A bit for each reference of the group whose target is in the part.
+inline uint64_t Round::in_part(const Slice& slice, size_t group, uint part) const {
+  uint64_t bits = UINT64_MAX >> (group_size - MIN2<size_t>(slice.count - group * group_size, group_size));
+  for (uint bit = 0; 1u << bit < _part_count; bit++) {
+    bits &= (part >> bit & 1) != 0 ? slice.part_bit(bit)[group] : ~slice.part_bit(bit)[group];
+  }
+  return bits;
+}
+
+// The marks of one group are fetched while those of the group before are set.
+// Whether a reference wins cannot be foreseen, so that takes no branch.
 ATTRIBUTE_FLATTEN void Round::mark(uint part) {
-  struct Pending {
-    Marks::Mark mark;
-    uint64_t* wins;
-    uint64_t bit;
-  };
-  const size_t ring_size = 32;
-  Pending ring[ring_size];
-  size_t count = 0;
-  auto settle = [&](const Pending& pending) {
-    *pending.wins |= pending.bit & (0 - (uint64_t)pending.mark.set());
-  };
-  for (Slice* slice = _slices; slice < _slices + _slice_count; slice++) {
-    const Waiting* const targets = slice->targets;
-    for (size_t group = 0, first = 0; first < slice->count; group++, first += group_size) {
-      uint64_t in_part = UINT64_MAX >> (group_size - MIN2<size_t>(slice->count - first, group_size));
-      for (uint bit = 0; 1u << bit < _part_count; bit++) {
-        in_part &= (part >> bit & 1) != 0 ? slice->part_bit(bit)[group] : ~slice->part_bit(bit)[group];
-      }
-      uint64_t* const wins = slice->wins(part) + group;
-      *wins = 0;
-      for_each_bit(in_part, first, [&](size_t index) {
-        const Marks::Mark mark = _marks.mark_of(targets[index].word());
-        Prefetch::write(mark.bits, 0);
-        Pending& pending = ring[count % ring_size];
-        if (count++ >= ring_size) {
-          settle(pending);
-        }
-        pending = {mark, wins, (uint64_t)1 << index % group_size};
-      });
-    }
-  }
-  for (size_t i = count - MIN2(count, ring_size); i < count; i++) {
-    settle(ring[i % ring_size]);
-  }
+  struct Fetched {
+    uint64_t references = 0;
+    uintptr_t* marks[group_size];
+  } both[2];
+  Marks::Finder finder(_marks);
   for (Slice* slice = _slices; slice < _slices + _slice_count; slice++) {
     size_t winners = 0;
-    for (size_t group = 0; group < slice->groups(); group++) {
-      winners += population_count(slice->wins(part)[group]);
+    for (size_t group = 0, groups = slice->groups(); group <= groups; group++) {
+      const Waiting* const targets = slice->targets + group * group_size;
+      Fetched& next = both[group % 2];
+      next.references = group < groups ? in_part(*slice, group, part) : 0;
+      for_each_bit(next.references, 0, [&](size_t index) { Prefetch::write(next.marks[index] = finder.bits_of(targets[index].word()), 0); });
+      if (group > 0) {
+        const Fetched& ready = both[(group - 1) % 2];
+        uint64_t wins = 0;
+        for_each_bit(ready.references, 0, [&](size_t index) {
+          wins |= (uint64_t)Marks::set(ready.marks[index], (targets - group_size)[index].word()) << index;
+        });
+        slice->wins(part)[group - 1] = wins;
+        winners += population_count(wins);
+      }
     }
     slice->winners_in_part[part] = winners;
   }
