@@ -20,25 +20,34 @@ class alignas(DEFAULT_PADDING_SIZE) AddressTable::Stripe {
   uint32_t _metadata_count = 0;
   Blocks<NativeSample> _samples;
 
-  // Gives the bucket of this address a new first link, and the bits of just the samples that it has now.
-  void rewrite_bucket(uintptr_t address, uint32_t first) {
-    uint64_t bucket = first;
-    for (uint32_t link = first; link != 0; link = _samples[link - 1].next) {
-      bucket |= bits_of(_samples[link - 1].address);
+  // Gives the bucket of this address the bits of just the samples that it has now.
+  void renew_filters(uintptr_t address) {
+    uint64_t bucket = first_link(address);
+    uint summary = 0;
+    for (uint32_t link = first_link(address); link != 0; link = at(link - 1).next) {
+      bucket |= bits_of(at(link - 1).address);
+      summary |= summary_bit_of(at(link - 1).address);
     }
     Atomic::store(&_buckets[bucket_of(address)], bucket);
+    Atomic::store(&_summaries[bucket_of(address)], (uint8_t)summary);
   }
 
   // Makes the link that leads to the sample at this index lead elsewhere.
   void relink(uint32_t index, uint32_t new_link) {
-    const uintptr_t address = _samples[index].address;
-    uint32_t first = first_link(address);
-    uint32_t* link = &first;
-    while (*link != index + 1) {
-      link = &_samples[*link - 1].next;
+    const uintptr_t address = at(index).address;
+    uint32_t link = first_link(address);
+    if (link == index + 1) {
+      return set_first_link(address, new_link);
     }
-    *link = new_link;
-    rewrite_bucket(address, first);
+    while (at(link - 1).next != index + 1) {
+      link = at(link - 1).next;
+    }
+    at(link - 1).next = new_link;
+  }
+
+  static void set_first_link(uintptr_t address, uint32_t link, uint64_t more_bits = 0) {
+    volatile uint64_t* const bucket = &_buckets[bucket_of(address)];
+    Atomic::store(bucket, (Atomic::load(bucket) >> 32 << 32) | more_bits | link);
   }
 
   static uint32_t first_link(uintptr_t address) { return (uint32_t)Atomic::load(&_buckets[bucket_of(address)]); }
@@ -76,7 +85,9 @@ public:
     if (!_samples.append(sample)) {
       return false;
     }
-    rewrite_bucket(sample.address, length());
+    set_first_link(sample.address, length(), bits_of(sample.address));
+    volatile uint8_t* const summary = &_summaries[bucket_of(sample.address)];
+    Atomic::store(summary, (uint8_t)(Atomic::load(summary) | summary_bit_of(sample.address)));
     _metadata_count += sample.loader != nullptr;
     counts[sample.tag].live++;
     return true;
@@ -89,6 +100,7 @@ public:
     (of_recording.*fate)++;
     _metadata_count -= at(index).loader != nullptr;
     relink(index, at(index).next);
+    renew_filters(at(index).address);
     const uint32_t last = length() - 1;
     if (index < last) {
       at(index) = at(last);
@@ -117,7 +129,8 @@ public:
 };
 
 volatile uint64_t* AddressTable::_buckets = nullptr;
-uint AddressTable::_shift = 0;
+volatile uint8_t* AddressTable::_summaries = nullptr;
+size_t AddressTable::_bucket_mask = 0;
 AddressTable::Stripe* AddressTable::_stripes = nullptr;
 volatile uint AddressTable::_stripe_count = 0;
 
@@ -127,14 +140,14 @@ static const uint32_t slice_length = 4096;
 static SpinLock members_lock;
 static uint members = 0;
 
-// A 64th of the limit. If samples fill the rest, a chain has about ten.
-static size_t bucket_bytes() { return round_down_power_of_2(clamp<size_t>(HeapSamplingMaxMemory / 64, 16 * K, 128 * M)); }
+// If samples fill the whole limit, a chain has about ten.
+static size_t bucket_count() { return round_down_power_of_2(clamp<size_t>(HeapSamplingMaxMemory / 512, 2 * K, 16 * M)); }
+static size_t bucket_bytes() { return align_up(bucket_count() * (sizeof(uint64_t) + sizeof(uint8_t)), os::vm_page_size()); }
 
 bool AddressTable::map() {
   // Each stripe has a block that is partly empty, so a small limit allows only a few.
   const uint count = (uint)round_down_power_of_2(clamp<size_t>(HeapSamplingMaxMemory / M, 4, 64));
-  const size_t bucket_pages = align_up(bucket_bytes(), os::vm_page_size());
-  const size_t size = align_up(bucket_pages + count * sizeof(Stripe), os::vm_allocation_granularity());
+  const size_t size = align_up(bucket_bytes() + count * sizeof(Stripe), os::vm_allocation_granularity());
   char* const start = os::reserve_memory(size, mtServiceability);
   if (start == nullptr) {
     return false;
@@ -144,8 +157,9 @@ bool AddressTable::map() {
     return false;
   }
   _buckets = (uint64_t*)start;
-  _shift = 64 - log2i_exact(bucket_bytes() / sizeof(uint64_t));
-  _stripes = (Stripe*)(start + bucket_pages);
+  _summaries = (uint8_t*)(_buckets + bucket_count());
+  _bucket_mask = bucket_count() - 1;
+  _stripes = (Stripe*)(start + bucket_bytes());
   for (uint i = 0; i < count; i++) {
     ::new (&_stripes[i]) Stripe();
   }
@@ -155,7 +169,7 @@ bool AddressTable::map() {
 
 AddressTable::Stripe& AddressTable::stripe_of(uintptr_t address) {
   // Neighbours share a stripe, so two stripes never write to one line of the processor's cache.
-  return _stripes[bucket_of(address) / 16 & (_stripe_count - 1)];
+  return _stripes[bucket_of(address) / DEFAULT_CACHE_LINE_SIZE & (_stripe_count - 1)];
 }
 
 bool AddressTable::join() {
@@ -186,7 +200,7 @@ void AddressTable::leave(uint tag) {
       const Stripe::Locker stripe_locker(*stripe);
       stripe->free_memory();
     }
-    os::disclaim_memory((char*)_buckets, align_up(bucket_bytes(), os::vm_page_size()));
+    os::disclaim_memory((char*)_buckets, bucket_bytes());
     memory.count_unmapped(bucket_bytes());
   }
 }

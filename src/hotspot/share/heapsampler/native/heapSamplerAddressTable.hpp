@@ -14,12 +14,14 @@ namespace heapsampler {
 
 // The live samples of all native recordings, by address. Any thread may use it, in any state.
 //
-// Every free in the process asks whether its address is a sample, and nearly always it is not. So each
-// bucket is one word that answers that with no lock:
+// Every free in the process asks whether its address is a sample, and nearly always it is not. Two filters
+// answer that with no lock. Each bucket has a byte in the first, which is small enough to stay in the processor's
+// cache, and a word in the second:
 //
-//   | 32 bits, of which each sample in the bucket sets two | the first sample of the bucket's chain |
+//   summary   | 8 bits, of which each sample in the bucket sets one |
+//   bucket    | 32 bits, of which each sets two | the first sample of the bucket's chain |
 //
-// With 100,000 samples and the default memory limit, about one free in 200 looks further in vain.
+// With 100,000 samples and the default memory limit, one free in 11 passes the first in vain, and few of those the second.
 // The buckets are divided into stripes, each with a lock and a dense array of its samples.
 class AddressTable : AllStatic {
 public:
@@ -51,14 +53,17 @@ private:
 
   // These are set once. The buckets are never unmapped, so a late hook can always read them.
   static volatile uint64_t* _buckets;
-  static uint _shift;
+  static volatile uint8_t* _summaries;
+  static size_t _bucket_mask;
   static Stripe* _stripes;
   static volatile uint _stripe_count;
 
+  // Each 64 KiB of addresses gets a run of buckets, so memory that is used together has its summaries together.
+  static size_t bucket_of(uintptr_t address) { return (((address >> 16) * Hash::golden_ratio >> 40) + (address >> 8 & 255)) & _bucket_mask; }
+
   static uint64_t hash_of(uintptr_t address) { return address * Hash::golden_ratio; }
-  static size_t bucket_of(uintptr_t address) { return hash_of(address) >> _shift; }
-  // These bits of the hash lie below those that choose the bucket.
-  static uint64_t bits_of(uintptr_t address) { return UCONST64(1) << (32 + (hash_of(address) >> 30 & 31)) | UCONST64(1) << (32 + (hash_of(address) >> 35 & 31)); }
+  static uint summary_bit_of(uintptr_t address) { return 1u << (hash_of(address) >> 61); }
+  static uint64_t bits_of(uintptr_t address) { return UCONST64(1) << (32 + (hash_of(address) >> 56 & 31)) | UCONST64(1) << (32 + (hash_of(address) >> 51 & 31)); }
 
   static Stripe& stripe_of(uintptr_t address);
   static bool map();
@@ -71,8 +76,8 @@ public:
   // Never false for the address of a sample. Whoever frees memory has learnt its address from the thread that
   // added the sample, and so sees that thread's store. A recording must have joined at some time.
   static bool may_hold(uintptr_t address) {
-    const uint64_t bits = bits_of(address);
-    return (Atomic::load(&_buckets[bucket_of(address)]) & bits) == bits;
+    const size_t bucket = bucket_of(address);
+    return (Atomic::load(&_summaries[bucket]) & summary_bit_of(address)) != 0 && (~Atomic::load(&_buckets[bucket]) & bits_of(address)) == 0;
   }
 
   // A sample that is not to be followed, or finds no memory, counts as dropped.

@@ -26,7 +26,6 @@ const Functions::Function Functions::all[] = {
   {"__strndup", Shape::wrapper},
   {"wcsdup", Shape::wrapper},
   {"reallocarray", Shape::wrapper},
-  {"realpath", Shape::wrapper},
   {"dlsym", Shape::dlsym},
   {"_Znwm", Shape::operator_new},
   {"_ZnwmRKSt9nothrow_t", Shape::operator_new},
@@ -53,7 +52,8 @@ const Functions::Function Functions::all[] = {
 // It is asked about every symbol of every library.
 uint Functions::index_of(const char* name) {
   uint index = 0;
-  while (index < count && (all[index].name[0] != name[0] || all[index].name[1] != name[1] || strcmp(all[index].name, name) != 0)) {
+  const auto is_it = [=](const char* known) { return known[0] == name[0] && known[1] == name[1] && known[2] == name[2] && strcmp(known, name) == 0; };
+  while (index < count && !is_it(all[index].name)) {
     index++;
   }
   return index;

@@ -17,7 +17,7 @@ enum class Shape : uint8_t {
   realloc,
   posix_memalign,
   free,           // whatever follows the address
-  wrapper,        // it calls malloc itself, so all that is missing there is who called
+  wrapper,        // it always calls malloc, so all that is missing there is who called
   dlsym,
   // A C++ library's operators call malloc and free. Only an allocator's own need hooks of this shape.
   operator_new,
@@ -32,7 +32,7 @@ public:
     Shape shape;
   };
 
-  static const uint count = 41;
+  static const uint count = 40;
   static const Function all[count];
 
   // Gives `count` if it is none of them.

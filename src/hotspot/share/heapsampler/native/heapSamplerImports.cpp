@@ -12,8 +12,8 @@
 #if HEAPSAMPLER_REDIRECTS_IMPORTS
 
 #include <dlfcn.h>
-#include <link.h>
 #include <pthread.h>
+#include <sys/auxv.h>
 
 namespace heapsampler {
 
@@ -23,32 +23,38 @@ struct Watched {
   uintptr_t value;
 };
 
+struct WatchList : public CHeapObj<mtServiceability> {
+  Memory memory;
+  Blocks<Watched> slots;
+
+  WatchList() : memory(Memory::transient), slots(memory) {}
+};
+
 static SpinLock lock; // guards what follows, and is held while a slot is written
 static volatile bool is_redirected = false;
-static Memory watched_memory(Memory::transient);
-static Blocks<Watched>* watched = nullptr;
-static Libraries::Generation watched_generation = 0; // 0 if the list is not whole
+static WatchList* watched = nullptr; // null unless it is whole
+static Libraries::Generation watched_generation = 0;
 
 // Brings the slots of one library in line with is_redirected.
 class Redirection : private Library::SlotClosure {
   const Libraries& _all;
   const Library& _library;
   Blocks<Watched>& _watched;
-  bool _is_deep = false;
 
   // The function that the slot's calls reach, forwarders aside. 0 if that is unknown, or no longer this function.
   uintptr_t original_in(const Library::Slot& slot, uintptr_t value) const {
     const uintptr_t original = Forwarders::original_of(value);
     if (slot.is_variable) {
-      return original == _all.global(slot.function) || original == _library.look_up(slot.function) ? original : 0;
+      return original == _all.global(slot.function) || _all.is_definition(slot.function, original) ? original : 0;
     }
     // Until its first call, a slot leads to a stub in its own library.
-    if (!_library.contains(original) || original == slot.own_definition) {
+    const uintptr_t own_definition = _library.definition(slot.function);
+    if (!_library.contains(original) || original == own_definition) {
       return original;
     }
     // A program that is not position-independent passes such a stub off as the function.
-    const uintptr_t predicted = _all.predict(_library, _is_deep, slot.function);
-    return _library.contains(predicted) && predicted != slot.own_definition ? 0 : predicted;
+    const uintptr_t predicted = _all.predict(slot.function);
+    return _library.contains(predicted) && predicted != own_definition ? 0 : predicted;
   }
 
   uintptr_t entry_for(Shape shape, uintptr_t original) const {
@@ -85,74 +91,52 @@ class Redirection : private Library::SlotClosure {
     }
   }
 
-  // Such a library shows by a slot that is bound to its own choice, where others get the global one.
-  bool is_deep() const {
-    struct : Library::SlotClosure {
-      const Redirection* outer;
-      bool found = false;
-
-      void do_slot(const Library::Slot& slot) override {
-        const uintptr_t original = Forwarders::original_of(Atomic::load(slot.address));
-        const uintptr_t global = outer->_all.global(slot.function);
-        found |= global != 0 && original != global && original == outer->_library.look_up(slot.function);
-      }
-    } closure;
-    closure.outer = this;
-    _library.slots_do(closure);
-    return closure.found;
-  }
-
 public:
   Redirection(const Libraries& all, const Library& library, Blocks<Watched>& watched) : _all(all), _library(library), _watched(watched) {}
 
-  void run() {
-    _is_deep = is_deep();
-    _library.slots_do(*this);
-  }
+  void run() { _library.slots_do(*this); }
 };
 
-static void destroy(Blocks<Watched>* list) {
-  if (list != nullptr) {
-    list->~Blocks();
-    watched_memory.free(list, sizeof(*list));
-  }
+// The JVM's own calls are left out. An allocator's calls to itself are part of one that has been seen. And an older
+// linker calls malloc through slots to make a thread's local storage, which the hooks need.
+static bool is_left_alone(const Libraries& all, const Library& library) {
+  return library.contains((uintptr_t)&is_left_alone) || all.is_allocator(library) || library.contains(::getauxval(AT_BASE));
 }
 
 static void update_all() {
   const NativeThread::Inside is_the_jvms_own;
-  void* const place = watched_memory.allocate(sizeof(*watched));
-  if (place == nullptr) {
+  WatchList* list = new (std::nothrow) WatchList();
+  if (list == nullptr) {
     return;
   }
-  Blocks<Watched>* list = ::new (place) Blocks<Watched>(watched_memory);
-  const Libraries all;
-  all.for_each([&](const Library& library) {
-    // An allocator's calls to itself are part of a call that has been seen.
-    if (!library.contains((uintptr_t)&update_all) && !all.is_allocator(library)) {
-      Redirection(all, library, *list).run();
+  Libraries::hold([&](const Libraries& all) {
+    all.for_each([&](const Library& library) {
+      if (!is_left_alone(all, library)) {
+        Redirection(all, library, list->slots).run();
+      }
+    });
+    const SpinLock::Locker locker(lock);
+    delete watched;
+    watched = nullptr;
+    watched_generation = all.generation();
+    if (is_redirected && !list->memory.ran_short()) {
+      swap(list, watched);
     }
   });
-  const SpinLock::Locker locker(lock);
-  swap(list, watched);
-  watched_generation = all.is_complete() ? all.generation() : 0;
-  destroy(list);
-  if (!is_redirected) {
-    destroy(watched);
-    watched = nullptr;
-  }
+  delete list;
 }
 
 static bool is_up_to_date(bool checks_slots) {
   const NativeThread::Inside is_the_jvms_own;
-  // While the linker lists the libraries, it unloads none. The result is that of the first call.
-  return ::dl_iterate_phdr([](dl_phdr_info* info, size_t, void* checks_slots) {
+  bool is_same = false;
+  Libraries::while_unchanging([&](Libraries::Generation generation) {
     const SpinLock::Locker locker(lock);
-    bool is_same = watched != nullptr && watched_generation == Libraries::generation_in(*info);
-    if (is_same && *(bool*)checks_slots) {
-      watched->for_each([&](const Watched& slot) { is_same &= Atomic::load(slot.address) == slot.value; });
+    is_same = watched != nullptr && watched_generation == generation;
+    if (is_same && checks_slots) {
+      watched->slots.for_each([&](const Watched& slot) { is_same &= Atomic::load(slot.address) == slot.value; });
     }
-    return is_same ? 1 : -1;
-  }, &checks_slots) == 1;
+  });
+  return is_same;
 }
 
 static void update_unless_current(bool checks_slots) {

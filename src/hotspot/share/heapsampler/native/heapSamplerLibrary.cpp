@@ -9,7 +9,6 @@
 
 #if HEAPSAMPLER_REDIRECTS_IMPORTS
 
-#include <dlfcn.h>
 #include <link.h>
 #include <linux/futex.h>
 #include <sys/mman.h>
@@ -18,7 +17,7 @@
 
 namespace heapsampler {
 
-Library::Library(const dl_phdr_info& info) : _path(os::strdup(info.dlpi_name, mtServiceability)), _base(info.dlpi_addr) {
+Library::Library(const dl_phdr_info& info) : _path(info.dlpi_name), _base(info.dlpi_addr) {
   for (const Elf64_Phdr* segment = info.dlpi_phdr; segment < info.dlpi_phdr + info.dlpi_phnum; segment++) {
     const uintptr_t start = _base + segment->p_vaddr;
     if (segment->p_type == PT_LOAD) {
@@ -31,22 +30,61 @@ Library::Library(const dl_phdr_info& info) : _path(os::strdup(info.dlpi_name, mt
       _dynamic = (const void*)start;
     }
   }
-}
-
-bool Library::pin() {
-  // The program itself has an empty name.
-  _handle = _path == nullptr ? nullptr : ::dlopen(*_path == '\0' ? nullptr : _path, RTLD_LAZY | RTLD_NOLOAD);
-  link_map* map = nullptr;
-  return _handle != nullptr && ::dlinfo(_handle, RTLD_DI_LINKMAP, &map) == 0 && map->l_addr == _base && map->l_ld == _dynamic;
-}
-
-void Library::release() {
-  if (_handle != nullptr) {
-    ::dlclose(_handle);
+  const Elf64_Sym* const symbols = dynamic_table<Elf64_Sym>(DT_SYMTAB);
+  const char* const names = dynamic_table<char>(DT_STRTAB);
+  for (size_t i = 0, count = symbol_count(); i < count; i++) {
+    const uint function = symbols[i].st_shndx == SHN_UNDEF ? Functions::count : Functions::index_of(names + symbols[i].st_name);
+    if (function < Functions::count) {
+      _definitions[function] = _base + symbols[i].st_value;
+    }
   }
-  os::free(_path);
 }
 
+// 0 if there is none.
+uintptr_t Library::dynamic_value(int64_t tag) const {
+  const Elf64_Dyn* entry = (const Elf64_Dyn*)_dynamic;
+  while (entry != nullptr && entry->d_tag != DT_NULL && entry->d_tag != tag) {
+    entry++;
+  }
+  return entry != nullptr && entry->d_tag == tag ? entry->d_un.d_val : 0;
+}
+
+// The GNU linker adds the base to these addresses, unless they are read-only. Others do not.
+template <typename T>
+const T* Library::dynamic_table(int64_t tag) const {
+  const uintptr_t value = dynamic_value(tag);
+  return (const T*)(value == 0 || contains(value) ? value : _base + value);
+}
+
+// Only the hash table of the symbols tells.
+size_t Library::symbol_count() const {
+  if (const uint32_t* const classic = dynamic_table<uint32_t>(DT_HASH)) {
+    return classic[1];
+  }
+  struct GnuHeader {
+    uint32_t bucket_count;
+    uint32_t first_symbol;
+    uint32_t filter_words;
+    uint32_t filter_shift;
+  };
+  const GnuHeader* const header = dynamic_table<GnuHeader>(DT_GNU_HASH);
+  if (header == nullptr) {
+    return 0;
+  }
+  // A bucket has the first symbol of its chain, and the lowest bit of a hash marks the end of one.
+  const uint32_t* const buckets = (const uint32_t*)((const uint64_t*)(header + 1) + header->filter_words);
+  const uint32_t* const hashes = buckets + header->bucket_count;
+  uint32_t last = 0;
+  for (const uint32_t* bucket = buckets; bucket < hashes; bucket++) {
+    last = MAX2(last, *bucket);
+  }
+  while (last != 0 && (hashes[last - header->first_symbol] & 1) == 0) {
+    last++;
+  }
+  return last + 1;
+}
+
+// The program itself has an empty name.
 const char* Library::path() const {
   return *_path == '\0' ? program_invocation_short_name : _path;
 }
@@ -56,45 +94,30 @@ bool Library::has_name(const char* prefix) const {
   return strncmp(slash == nullptr ? _path : slash + 1, prefix, strlen(prefix)) == 0;
 }
 
-uintptr_t Library::look_up(uint function) const {
-  return (uintptr_t)::dlsym(_handle, Functions::all[function].name);
-}
-
 // Calls go through a slot of the first two types. The third is a pointer in the library's data.
 static const uint jump_slot = AMD64_ONLY(R_X86_64_JUMP_SLOT) AARCH64_ONLY(R_AARCH64_JUMP_SLOT);
 static const uint global_data = AMD64_ONLY(R_X86_64_GLOB_DAT) AARCH64_ONLY(R_AARCH64_GLOB_DAT);
 static const uint absolute = AMD64_ONLY(R_X86_64_64) AARCH64_ONLY(R_AARCH64_ABS64);
 
 void Library::slots_do(SlotClosure& closure) const {
-  uintptr_t entries[DT_NUM] = {};
-  size_t relative_count = 0; // those come first, and name no symbol
-  for (const Elf64_Dyn* entry = (const Elf64_Dyn*)_dynamic; entry->d_tag != DT_NULL; entry++) {
-    if (entry->d_tag > 0 && entry->d_tag < DT_NUM) {
-      entries[entry->d_tag] = entry->d_un.d_val;
-    } else if (entry->d_tag == DT_RELACOUNT) {
-      relative_count = entry->d_un.d_val;
-    }
-  }
-  // The linker has added the base to these, unless they are read-only.
-  const auto address_in = [&](int tag) { return contains(entries[tag]) ? entries[tag] : _base + entries[tag]; };
-  const Elf64_Sym* const symbols = (const Elf64_Sym*)address_in(DT_SYMTAB);
-  const char* const names = (const char*)address_in(DT_STRTAB);
-
+  const Elf64_Sym* const symbols = dynamic_table<Elf64_Sym>(DT_SYMTAB);
+  const char* const names = dynamic_table<char>(DT_STRTAB);
   const auto do_table = [&](int tag, int size_tag, size_t first) {
-    for (size_t i = first; i < entries[size_tag] / sizeof(Elf64_Rela); i++) {
-      const Elf64_Rela& relocation = ((const Elf64_Rela*)address_in(tag))[i];
+    const Elf64_Rela* const relocations = dynamic_table<Elf64_Rela>(tag);
+    for (size_t i = first, count = dynamic_value(size_tag) / sizeof(Elf64_Rela); i < count; i++) {
+      const Elf64_Rela& relocation = relocations[i];
       const uint type = ELF64_R_TYPE(relocation.r_info);
       const uintptr_t address = _base + relocation.r_offset;
       if ((type == jump_slot || type == global_data || type == absolute) && relocation.r_addend == 0 && is_aligned(address, sizeof(uintptr_t))) {
-        const Elf64_Sym& symbol = symbols[ELF64_R_SYM(relocation.r_info)];
-        const uint function = Functions::index_of(names + symbol.st_name);
+        const uint function = Functions::index_of(names + symbols[ELF64_R_SYM(relocation.r_info)].st_name);
         if (function < Functions::count) {
-          closure.do_slot({(uintptr_t*)address, function, type == absolute, symbol.st_shndx == SHN_UNDEF ? 0 : _base + symbol.st_value});
+          closure.do_slot({(uintptr_t*)address, function, type == absolute});
         }
       }
     }
   };
-  do_table(DT_RELA, DT_RELASZ, relative_count);
+  // The relative ones come first, and name no symbol.
+  do_table(DT_RELA, DT_RELASZ, dynamic_value(DT_RELACOUNT));
   do_table(DT_JMPREL, DT_PLTRELSZ, 0);
 }
 

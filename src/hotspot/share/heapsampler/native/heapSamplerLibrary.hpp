@@ -12,8 +12,9 @@ struct dl_phdr_info;
 namespace heapsampler {
 
 // One object that the dynamic linker has loaded: a shared library, or the program itself.
+// It is valid only within Libraries::hold().
 class Library {
-  char* _path;
+  const char* _path;
   uintptr_t _base;
   uintptr_t _start = UINTPTR_MAX;
   uintptr_t _end = 0;
@@ -21,15 +22,18 @@ class Library {
   uintptr_t _relro_start = 0;
   uintptr_t _relro_end = 0;
   const void* _dynamic = nullptr;
-  void* _handle = nullptr;
+  uintptr_t _definitions[Functions::count] = {};
+
+  uintptr_t dynamic_value(int64_t tag) const;
+  template <typename T> const T* dynamic_table(int64_t tag) const;
+  size_t symbol_count() const;
 
 public:
   // A place where the library keeps the address of one of the Functions.
   struct Slot {
     volatile uintptr_t* address;
     uint function;
-    bool is_variable;         // the program may store something else there
-    uintptr_t own_definition; // 0 unless the library has a function of that name
+    bool is_variable; // the program may store something else there
   };
 
   class SlotClosure {
@@ -37,20 +41,14 @@ public:
     virtual void do_slot(const Slot& slot) = 0;
   };
 
-  // It only copies, since the linker holds a lock while it lists the libraries.
   explicit Library(const dl_phdr_info& info);
-
-  // Waits until the library is completely loaded, and keeps it so. False if it is gone.
-  // Everything below needs that. release() must follow either way.
-  bool pin();
-  void release();
 
   const char* path() const;
   bool has_name(const char* prefix) const;
   bool contains(uintptr_t address) const { return address >= _start && address < _end; }
 
-  // The function that the library has, or else one that it depends on. 0 if there is none.
-  uintptr_t look_up(uint function) const;
+  // Where the library has this function for others to call, or 0.
+  uintptr_t definition(uint function) const { return _definitions[function]; }
 
   void slots_do(SlotClosure& closure) const;
   // Does nothing if the slot no longer has the old value. One thread at a time may call it.

@@ -21,7 +21,7 @@ NativeRecording::NativeRecording(const Settings& settings, uint tag) :
   _sites(lock(), names(), table_memory()),
   _lanes({stack_engine(), settings.threads, settings.rate}) {
   _pace.start(created_nanos());
-  _stackless_pace.start(created_nanos());
+  _stackless.start(created_nanos());
 }
 
 NativeRecording::~NativeRecording() {
@@ -59,12 +59,11 @@ void NativeRecording::begin_sampling() {
   const ProcessSize size = ProcessSize::now();
   {
     const FairLock::Locker locker(lock());
-    const SpinLock::Locker stackless_locker(_stackless_lock);
     start_clocks();
     _size_at_start = size;
     _collections_at_start = Universe::heap()->total_collections();
     _pace.start(moment_locked().start_nanos);
-    _stackless_pace = _pace;
+    _stackless.start(moment_locked().start_nanos);
   }
   OpenRecordings::begin_sampling(*this);
   Allocations::set_rate(OpenRecordings::least_rate());
@@ -114,11 +113,7 @@ void NativeRecording::count_with_stack(const NativeSample& sample, JavaThread* t
 }
 
 void NativeRecording::count_without_stack(const NativeSample& sample) {
-  const double weight = Statistics::weight(sample.bytes, settings().rate);
-  const SpinLock::Locker locker(_stackless_lock);
-  _stackless[sample.source].allocations += weight;
-  _stackless[sample.source].bytes += weight * (double)sample.bytes;
-  _stackless_pace.count((jlong)sample.millis * NANOSECS_PER_MILLISEC);
+  _stackless.count(sample, Statistics::weight(sample.bytes, settings().rate));
 }
 
 void NativeRecording::empty_lanes() {
@@ -131,10 +126,7 @@ Recording::Moment NativeRecording::describe_now(Facts& facts) {
   const FairLock::Locker locker(lock());
   const Moment moment = moment_locked();
   Pace pace = _pace;
-  {
-    const SpinLock::Locker stackless_locker(_stackless_lock);
-    pace.add(_stackless_pace);
-  }
+  pace.add(_stackless.pace());
   pace.reach(moment.stop_nanos);
 
   describe_moment(moment, facts);

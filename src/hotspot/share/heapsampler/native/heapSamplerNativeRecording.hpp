@@ -7,7 +7,7 @@
 #include "heapsampler/native/heapSamplerAddressTable.hpp"
 #include "heapsampler/native/heapSamplerNativeLane.hpp"
 #include "heapsampler/native/heapSamplerNativeThinning.hpp"
-#include "heapsampler/native/heapSamplerSources.hpp"
+#include "heapsampler/native/heapSamplerStacklessTotals.hpp"
 #include "heapsampler/recording/heapSamplerRecording.hpp"
 #include "heapsampler/sites/heapSamplerLanes.hpp"
 #include "heapsampler/utilities/heapSamplerClock.hpp"
@@ -23,14 +23,6 @@ namespace heapsampler {
 class NativeRecording final : public Recording {
   friend class NativeRows;
 
-public:
-  // Of one source's samples that have no Java stack.
-  struct Totals {
-    double allocations;
-    double bytes;
-  };
-
-private:
   const uint _tag;
   const Clock _clock;
   NativeThinning _thinning;
@@ -42,11 +34,7 @@ private:
   Pace _pace;
   Sites _sites;
 
-  // A thread that HotSpot does not know cannot take the recording's lock, so these have their own.
-  SpinLock _stackless_lock;
-  Pace _stackless_pace;
-  Totals _stackless[Sources::capacity] = {};
-
+  StacklessTotals _stackless;
   Lanes<NativeLane> _lanes;
 
   NativeRecording(const Settings& settings, uint tag);

@@ -3,6 +3,7 @@
 
 #include "heapsampler/native/heapSamplerNativeRecording.hpp"
 #include "heapsampler/native/heapSamplerNativeRows.hpp"
+#include "heapsampler/native/heapSamplerSources.hpp"
 #include "heapsampler/sites/heapSamplerRounding.hpp"
 #include "heapsampler/utilities/heapSamplerLocks.hpp"
 
@@ -30,11 +31,13 @@ NativeRows::NativeRows(NativeRecording& recording, jlong now_nanos) :
 
 bool NativeRows::add_to_group(const NativeSample& sample) {
   const uint64_t age = MAX2<jlong>(_now_millis - (jlong)sample.millis, 0);
-  const Group key = {sample.site == NativeSample::no_stack ? (uint32_t)sample.source : first_site + sample.site,
-                     (uint32_t)sample.level, Rounding::age_range(age)};
-  const uint64_t hash = Hash::of((uint64_t)key.place << 32 | key.level, key.age_range);
+  const bool has_stack = sample.site != NativeSample::no_stack;
+  const Group key = {has_stack ? first_site + sample.site : (uint32_t)sample.source, (uint16_t)sample.level,
+                     has_stack ? uint16_t{0} : StacklessTotals::size_range(sample.bytes), Rounding::age_range(age)};
+  const uint64_t hash = Hash::of((uint64_t)key.place << 32 | key.level << 16 | key.size_range, key.age_range);
   uint32_t id = _group_index.find(hash, [&](uint32_t other) {
-    return _groups[other].place == key.place && _groups[other].level == key.level && _groups[other].age_range == key.age_range;
+    const Group& group = _groups[other];
+    return group.place == key.place && group.level == key.level && group.size_range == key.size_range && group.age_range == key.age_range;
   });
   if (id == Index::none && (id = _group_index.add(hash, _groups, key)) == Index::none) {
     return false;
@@ -49,12 +52,7 @@ bool NativeRows::add_to_group(const NativeSample& sample) {
 
 bool NativeRows::copy_places() {
   for (uint source = 0; source < first_site; source++) {
-    NativeRecording::Totals totals;
-    {
-      const SpinLock::Locker locker(_recording._stackless_lock);
-      totals = _recording._stackless[source];
-    }
-    if (!_places.append({totals.allocations, totals.bytes, Hash::to_fraction(Hash::of(_recording.id(), source))})) {
+    if (!_places.append({0, 0, Hash::to_fraction(Hash::of(_recording.id(), source))})) {
       return false;
     }
   }
@@ -114,17 +112,24 @@ void NativeRows::write(const Row& row, ProfileWriter& writer, ProfileNames& name
   writer.end_row();
 }
 
+void NativeRows::write_history(uint32_t place, const Place& totals, ProfileWriter& writer, ProfileNames& names) {
+  if (totals.allocations > 0) {
+    write({place, {Statistics::round_unbiased(totals.allocations, totals.rounding_offset), Rounding::nearest(totals.bytes), 0, 0},
+           totals.bytes / totals.allocations, 0, -1}, writer, names);
+  }
+}
+
 bool NativeRows::write(ProfileWriter& writer) {
   ProfileNames names(writer, _recording.names(), _recording.names().counts());
   if (writer.memory().ran_short()) {
     return false;
   }
-  for (uint32_t id = 0; id < _places.length() && writer.wants_more(); id++) {
-    const Place& place = _places[id];
-    if (place.allocations > 0) {
-      write({id, {Statistics::round_unbiased(place.allocations, place.rounding_offset), Rounding::nearest(place.bytes), 0, 0},
-             place.bytes / place.allocations, 0, -1}, writer, names);
-    }
+  for (uint index = 0; index < StacklessTotals::capacity; index++) {
+    const StacklessTotals::Entry entry = _recording._stackless.entry(index);
+    write_history(entry.source, {entry.allocations, entry.bytes, Hash::to_fraction(Hash::of(~_recording.id(), index))}, writer, names);
+  }
+  for (uint32_t id = first_site; id < _places.length() && writer.wants_more(); id++) {
+    write_history(id, _places[id], writer, names);
   }
   for (uint32_t id = 0; id < _groups.length() && writer.wants_more(); id++) {
     const Group& group = _groups[id];

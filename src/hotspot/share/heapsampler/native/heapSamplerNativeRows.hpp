@@ -24,7 +24,8 @@ class NativeRows : public StackObj {
   // Live samples that share a row.
   struct Group {
     uint32_t place;
-    uint32_t level;
+    uint16_t level;
+    uint16_t size_range; // unless the place has but one
     uint64_t age_range;
 
     double allocations;
@@ -33,6 +34,7 @@ class NativeRows : public StackObj {
   };
 
   // Where samples were taken. The first places are the sources, for samples with no stack, and the sites follow.
+  // Only the sites have their history here.
   struct Place {
     double allocations;
     double bytes;
@@ -59,6 +61,7 @@ class NativeRows : public StackObj {
 
   bool add_to_group(const NativeSample& sample);
   bool copy_places();
+  void write_history(uint32_t place, const Place& totals, ProfileWriter& writer, ProfileNames& names);
   void write(const Row& row, ProfileWriter& writer, ProfileNames& names);
 
 public:
