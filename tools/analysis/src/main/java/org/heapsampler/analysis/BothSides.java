@@ -124,9 +124,9 @@ final class BothSides {
         suspect.classes(), suspect.reachable(), suspect.confidence(), suspect.evidence(), holder);
   }
 
-  /** The JDK lists the cleaners of all buffers, and the JVM holds the classes that a line loads. */
-  private static boolean isTelling(String holder) {
-    return !Names.isJdk(holder) && (!holder.startsWith("[") || holder.startsWith("[thread"));
+  /** The JDK lists the cleaners of all buffers, and a pool its chunks, whoever is to blame. */
+  private static boolean isTelling(String holder, Application application) {
+    return application.has(holder) || holder.startsWith("[thread");
   }
 
   private static Optional<Suspect.Holder> holderIn(Profile profile, Suspect suspect) {
@@ -140,7 +140,7 @@ final class BothSides {
     return piles.all().stream()
         .max(Comparator.comparingLong(Pile::bytes))
         .flatMap(piles::holderOf)
-        .filter(choice -> isTelling(choice.name()))
+        .filter(choice -> isTelling(choice.name(), series.application()))
         .map(Suspects::holder);
   }
 }

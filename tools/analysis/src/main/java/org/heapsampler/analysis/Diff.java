@@ -25,6 +25,9 @@ import org.heapsampler.api.SampleType;
  *     sides as if they had run {@link Operations#common} operations.
  */
 public record Diff(Entry total, List<Entry> entries, Optional<Operations> operations) {
+  static final String NATIVE_ONLY =
+      "a native profile can be compared only with another native profile";
+
   static final Comparator<Entry> ORDER =
       Comparator.comparing((Entry entry) -> !entry.significant())
           .thenComparingLong(entry -> -Math.abs(entry.change()))
@@ -76,8 +79,7 @@ public record Diff(Entry total, List<Entry> entries, Optional<Operations> operat
     List<Profile> from = Recordings.summableOf(before, type);
     List<Profile> to = Recordings.summableOf(after, type);
     if (Stream.concat(from.stream(), to.stream()).map(Profile::isNative).distinct().count() > 1) {
-      throw new MissingDataException(
-          "a native profile can be compared only with another native profile");
+      throw new MissingDataException(NATIVE_ONLY);
     }
     if (Stream.concat(from.stream(), to.stream()).anyMatch(Profile::isCensus)) {
       return CensusDiff.of(from, to, type, grouping);

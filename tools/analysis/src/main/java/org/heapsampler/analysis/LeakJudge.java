@@ -83,7 +83,8 @@ final class LeakJudge {
     return finding
         .flatMap(found -> inViewOfWhatFollowed(pile, found))
         .flatMap(found -> inViewOfStacks(pile, found))
-        .flatMap(found -> Cleanup.review(pile, found));
+        .flatMap(found -> Cleanup.review(pile, found))
+        .map(found -> inViewOfResidentMemory(pile, found));
   }
 
   private static boolean isStrong(Optional<Finding> finding) {
@@ -187,6 +188,18 @@ final class LeakJudge {
             finding.with(
                 false,
                 "but nearly every sample has a stack of its own, as in start-up or one large job"));
+  }
+
+  /**
+   * A full native cache that replaces entries from before the recording takes in as a leak does,
+   * but the process does not grow. Neither does it for memory that is never touched, so a doubt is
+   * all that follows.
+   */
+  private Finding inViewOfResidentMemory(Pile pile, Finding finding) {
+    return series.isNative() && ResidentGrowth.mayHaveReplaced(pile.bytes(), end.profile())
+        ? finding.with(
+            false, "but the process has hardly grown, so it may only have replaced older memory")
+        : finding;
   }
 
   /** Returns the largest steady leak that could hide in a pile that is not suspected. */

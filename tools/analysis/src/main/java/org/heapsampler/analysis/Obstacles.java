@@ -24,7 +24,9 @@ final class Obstacles {
   static Optional<String> of(Series series) {
     Profile latest = series.latest();
     if (series.isNative()) {
-      return tooShort(series);
+      return lacksAges(latest)
+          ? Optional.of("the native profile has no ages. Compare two of them with `diff`.")
+          : tooShort(series);
     }
     if (!latest.types().contains(REACHABLE_SPACE)) {
       return Optional.of(
@@ -35,6 +37,10 @@ final class Obstacles {
         .or(() -> tooFewSamples(series))
         .or(() -> fullHeap(series))
         .or(() -> goneByExit(series));
+  }
+
+  private static boolean lacksAges(Profile profile) {
+    return profile.total(INUSE_SPACE) > 2 * profile.onlyLive().total(INUSE_SPACE);
   }
 
   /** If little has survived the young collections, no other kind is needed to rule out a leak. */

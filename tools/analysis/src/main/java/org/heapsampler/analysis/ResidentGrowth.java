@@ -39,6 +39,11 @@ public record ResidentGrowth(
   private static final int SITES_SHOWN = 3;
 
   /**
+   * The allocator often has less than this to spare, so a smaller leak need not show in the size.
+   */
+  private static final long LEAST_TELLING_BYTES = 8 << 20;
+
+  /**
    * One row of the account.
    *
    * @param isLine whether it is one of the native lines, and so within the row for all of them
@@ -56,7 +61,7 @@ public record ResidentGrowth(
   private static ResidentGrowth until(Profile end) {
     Top lines = Top.of(List.of(end), INUSE_SPACE, Grouping.APP);
     long heap = change(end, "heap_resident");
-    long outside = Math.max(0, change(end, "resident_size") - heap);
+    long outside = outsideGrowth(end);
     long code = within(change(end, "code_cache"), outside);
     long nativeLines = within(lines.total().value(), outside - code);
     return new ResidentGrowth(
@@ -73,6 +78,20 @@ public record ResidentGrowth(
             .filter(entry -> entry.estimate().value() > entry.estimate().margin())
             .map(entry -> new Suspect.Site(entry.name(), entry.estimate().value()))
             .toList());
+  }
+
+  /**
+   * Returns whether so many native bytes may have taken the place of ones from before the start.
+   */
+  static boolean mayHaveReplaced(long bytes, Profile end) {
+    long before =
+        end.numericComment("resident_size_at_start").orElse(0)
+            - end.numericComment("heap_resident_at_start").orElse(0);
+    return bytes >= LEAST_TELLING_BYTES && bytes <= before && outsideGrowth(end) < bytes / 4;
+  }
+
+  private static long outsideGrowth(Profile end) {
+    return Math.max(0, change(end, "resident_size") - change(end, "heap_resident"));
   }
 
   private static long change(Profile end, String key) {

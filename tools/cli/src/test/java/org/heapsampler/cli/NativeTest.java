@@ -227,4 +227,30 @@ class NativeTest {
           .allMatch(Profile::isNative);
     }
   }
+
+  @Test
+  void recordKeepsWhatItHasOfAJvmThatIsKilled() throws Exception {
+    try (Running target = new Running(Tool.java(folder, Tool.program(Child.class, "serve")))) {
+      target.awaitOutput("ready");
+      try (Running record =
+          new Running(
+              Tool.launcher(
+                  folder,
+                  "record",
+                  target.pid(),
+                  "--event",
+                  "native",
+                  "--for",
+                  "8s",
+                  "-o",
+                  "out.pb.gz"))) {
+        record.awaitOutput("(?s)native samples.*native samples");
+        Running.signal("KILL", target.pid());
+
+        // Only a stall of seconds lets the recording end by itself, and then it writes too.
+        record.await().expect(0);
+        assertThat(Profile.read(folder.resolve("out.pb.gz")).earlier()).isNotEmpty();
+      }
+    }
+  }
 }
