@@ -102,7 +102,8 @@ static bool are_on = false;
 // The entry points are compiled in, so no code is made while the program runs.
 template <uint index>
 ENDS_IN_JUMP static uintptr_t enter(uintptr_t a, uintptr_t b, uintptr_t c) {
-  return forwarders[index].target(a, b, c, &forwarders[index]);
+  // A hook must see the AddressTable that was made before it was switched on. Atomic would not be inlined here.
+  return __atomic_load_n(&forwarders[index].target, __ATOMIC_ACQUIRE)(a, b, c, &forwarders[index]);
 }
 
 #define ENTRIES_8(i) enter<i>, enter<i + 1>, enter<i + 2>, enter<i + 3>, enter<i + 4>, enter<i + 5>, enter<i + 6>, enter<i + 7>

@@ -147,11 +147,21 @@ static void update_unless_current(bool checks_slots) {
   }
 }
 
-// The child has none of the other threads, which may have held any lock. It records nothing.
+// The child of a fork has none of the other threads, which may have held any lock. So it records nothing.
+// The thread is inside throughout, since the handlers of other libraries may come first in the child.
+static void before_fork() {
+  NativeThread::current().is_inside = true;
+}
+
+static void after_fork() {
+  NativeThread::current().is_inside = false;
+}
+
 static void after_fork_in_child() {
   is_redirected = false;
   HeapSampler::set_following_native(false);
   Forwarders::switch_off_alone();
+  after_fork();
 }
 
 static void switch_to(bool on) {
@@ -166,7 +176,7 @@ static void switch_to(bool on) {
 }
 
 void Imports::redirect() {
-  static const int result = ::pthread_atfork(nullptr, nullptr, after_fork_in_child);
+  static const int result = ::pthread_atfork(before_fork, after_fork, after_fork_in_child);
   (void)result;
   switch_to(true);
 }
