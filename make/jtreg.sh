@@ -37,6 +37,7 @@ done
 ((ours == 0 || ours == ${#tests[@]})) || fail "Run our tests and OpenJDK's in separate commands."
 
 "$SCRIPTS/packages.sh" rsync:rsync gcc:gcc g++:g++
+((ours == 0)) || "$SCRIPTS/packages.sh" libjemalloc2
 source=$("$SCRIPTS/source.sh")
 jtreg_home=$("$SCRIPTS/jtreg-home.sh")
 upstream=$source/test/hotspot/jtreg

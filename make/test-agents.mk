@@ -14,12 +14,17 @@ FLAGS := -shared -fPIC -fvisibility=hidden -pthread -O1 -g -MMD -MP -D_GNU_SOURC
 COMPILE.c := gcc -std=c11
 COMPILE.cpp := g++ -std=c++14
 
+# Two libraries differ in how they find malloc, and need -O2 for their tail calls. OpenJDK's own
+# build links both alike, and the tests pass there too.
+FLAGS.libHeapSamplerLazy.so := -O2 -Wl,-z,lazy
+FLAGS.libHeapSamplerEager.so := -O2 -fno-plt -Wl,-z,now,-z,relro
+
 # $(call agent,SOURCE,WARNINGS)
 define agent
 all: $(basename $(notdir $1)).so
 $(basename $(notdir $1)).so: $1
 	@echo "Compiling $$(<F)"
-	@$(COMPILE$(suffix $1)) $(FLAGS) $2 -o $$@ $$< -ldl
+	@$(COMPILE$(suffix $1)) $(FLAGS) $$(FLAGS.$$@) $2 -o $$@ $$< -ldl
 endef
 
 .PHONY: all

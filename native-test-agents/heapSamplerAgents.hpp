@@ -15,6 +15,10 @@
 #define NATIVE(type, holder, name) \
   extern "C" JNIEXPORT type JNICALL Java_heapsampler_jvmti_##holder##_##name
 
+// The same for the package heapsampler.offheap.
+#define OFF_HEAP(type, holder, name) \
+  extern "C" JNIEXPORT type JNICALL Java_heapsampler_offheap_##holder##_##name
+
 template <typename T>
 inline T* from_java(jlong address) {
   return reinterpret_cast<T*>(static_cast<intptr_t>(address));

@@ -55,7 +55,6 @@ import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
 
 public class TestMemoryLimit {
-  private static final long LIMIT = Commands.status().sampler().number("memory_limit");
   private static final int SIZE = 16;
   private static final int LEAK_COUNT = 2000;
   private static final int LEAK_SIZE = 16 * 1024;
@@ -80,17 +79,12 @@ public class TestMemoryLimit {
     CompletableFuture.runAsync(work, task -> new Thread(task).start()).join();
   }
 
-  private static void checkWithinLimit() {
-    Check.atMost(LIMIT, NativeMemory.ofSampler(), "bytes by Native Memory Tracking");
-    Check.atMost(LIMIT, Commands.status().sampler().number("memory_used"), "memory_used");
-  }
-
   /** Runs the steps, and checks the memory twenty times on the way. */
   private static void checkWithinLimit(int steps, IntConsumer step) {
     for (int i = 1; i <= steps; i++) {
       step.accept(i - 1);
       if (i % (steps / 20) == 0) {
-        elsewhere(TestMemoryLimit::checkWithinLimit);
+        elsewhere(NativeMemory::checkWithinLimit);
       }
     }
   }
@@ -216,7 +210,7 @@ public class TestMemoryLimit {
       checkWithinLimit(count, i -> arrays[i] = Allocate.array(SIZE));
       greedy.stop();
       try (Recording late = Recording.of("rate=1k", TestMemoryLimit::lateLeak)) {
-        checkWithinLimit();
+        NativeMemory.checkWithinLimit();
         checkLateLeakIsLocated(late.dump());
       }
       Profile profile = stopAndDumpAtLimit(greedy);

@@ -52,6 +52,7 @@ public final class Soak {
           List.of(
               randomly(SoakWork.ALLOCATING),
               randomly(SoakWork.ALLOCATING),
+              randomly(SoakNative.WORK),
               randomly(SoakWork.DISTURBING),
               randomly(controls.actions()),
               randomly(controls.actions()),

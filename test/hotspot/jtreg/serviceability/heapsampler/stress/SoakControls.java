@@ -46,7 +46,10 @@ final class SoakControls implements AutoCloseable {
 
   Map<String, Consumer<Random>> actions() {
     return Map.ofEntries(
-        Map.entry("start", random -> unlessRefused(() -> start(random))),
+        Map.entry("start", random -> unlessRefused(() -> start("heap", random))),
+        Map.entry("start native", random -> unlessRefused(() -> start("native", random))),
+        Map.entry(
+            "native life", random -> unlessRefused(() -> SoakNative.leaveNoFalseLeak(random))),
         Map.entry("start census", random -> unlessRefused(() -> startCensus(random))),
         Map.entry("stop", random -> unlessRefused(named(random)::stop)),
         Map.entry("close", random -> unlessRefused(named(random)::close)),
@@ -73,20 +76,23 @@ final class SoakControls implements AutoCloseable {
     return RATES[random.nextInt(RATES.length)];
   }
 
-  /** Another thread may just have started or closed the name, or taken the last place. */
+  /**
+   * Another thread may just have closed the name, given it to any kind, or taken the last place.
+   */
   private static void unlessRefused(Runnable command) {
     try {
       command.run();
     } catch (Commands.Refused e) {
-      boolean noSuchName =
-          e.getCause() instanceof IllegalArgumentException && e.getMessage().contains("\"soak");
-      if (!noSuchName && !(e.getCause() instanceof IllegalStateException)) {
+      boolean otherRecording =
+          e.getCause() instanceof IllegalArgumentException
+              && (e.getMessage().contains("\"soak") || e.getMessage().contains("to event=native"));
+      if (!otherRecording && !(e.getCause() instanceof IllegalStateException)) {
         throw e;
       }
     }
   }
 
-  private static void start(Random random) {
+  private static void start(String event, Random random) {
     String name = named(random).name();
     List<String> extras =
         List.of(
@@ -96,7 +102,8 @@ final class SoakControls implements AutoCloseable {
             "delay=20ms",
             "duration=100ms",
             "interval=500ms file=" + name + "-%t.pb.gz keep=2");
-    Recording.start(name, "rate=" + rate(random) + " " + extras.get(random.nextInt(extras.size())));
+    String extra = extras.get(random.nextInt(extras.size()));
+    Recording.start(name, "event=" + event + " rate=" + rate(random) + " " + extra);
   }
 
   private static void startCensus(Random random) {
@@ -115,7 +122,13 @@ final class SoakControls implements AutoCloseable {
     List<String> options =
         List.of(
             "gc=false", "gc=false", "gc=true", "paths=true", "gc=false paths=true pathslimit=20ms");
-    verify(named(random).dump(options.get(random.nextInt(options.size()))));
+    // A native recording refuses all but the first two.
+    Profile profile = named(random).dump(options.get(random.nextInt(options.size())));
+    if (profile.comments().text("event").equals("native")) {
+      SoakNative.verify(profile);
+    } else {
+      verify(profile);
+    }
   }
 
   private static void countOwnArrays() {

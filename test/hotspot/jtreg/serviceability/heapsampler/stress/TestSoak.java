@@ -10,7 +10,8 @@
  * @key stress randomness
  * @requires vm.jvmti & vm.hasJFR & vm.compiler1.enabled & vm.compiler2.enabled
  * @library /test/lib /serviceability/heapsampler/lib
- * @build heapsampler.* heapsampler.jvmti.* heapsampler.jit.* jdk.test.whitebox.WhiteBox
+ * @build heapsampler.* heapsampler.jvmti.* heapsampler.jit.* heapsampler.offheap.*
+ *        jdk.test.whitebox.WhiteBox
  * @run driver jdk.test.lib.helpers.ClassFileInstaller jdk.test.whitebox.WhiteBox
  * @run main/othervm/native/manual TestSoak
  */

@@ -15,6 +15,14 @@ public final class NativeMemory {
     return of("Heap Sampler");
   }
 
+  /** Checks the sampler's memory against its limit, by this account and by its own. */
+  public static void checkWithinLimit() {
+    Fields sampler = Commands.status().sampler();
+    long limit = sampler.number("memory_limit");
+    Check.atMost(limit, ofSampler(), "bytes by Native Memory Tracking");
+    Check.atMost(limit, sampler.number("memory_used"), "memory_used");
+  }
+
   /** The bytes committed under a tag, named as the summary prints it. */
   public static long of(String name) {
     String summary = Commands.invoke("vmNativeMemory", "summary scale=b");

@@ -14,7 +14,7 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.zip.GZIPInputStream;
 
-/** A heap profile or a census. Reading one also checks the rules that hold for every profile. */
+/** A profile of any kind. Reading one also checks the rules that hold for every profile. */
 public record Profile(Rows rows, Fields comments, long period, long timeNanos, long durationNanos) {
   private static final String BEGIN = "-----BEGIN HEAP PROFILE-----";
   private static final String END = "-----END HEAP PROFILE-----";

@@ -37,6 +37,11 @@ public record Rows(List<Row> list) {
     return where(row -> row.label("class").equals(name));
   }
 
+  /** The rows of a native profile with this source. */
+  public Rows from(String source) {
+    return where(row -> row.label("source").equals(source));
+  }
+
   public Rows ofSize(long bytes) {
     return where(row -> row.number("bytes") == bytes);
   }

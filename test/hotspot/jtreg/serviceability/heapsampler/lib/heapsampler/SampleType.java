@@ -21,9 +21,11 @@ public enum SampleType {
 
   /** Those of one kind of profile, in the order of a row's values. */
   public static List<SampleType> of(String event) {
-    return event.equals("census")
-        ? List.of(NATIVE_SPACE, INUSE_OBJECTS, INUSE_SPACE)
-        : List.copyOf(EnumSet.range(ALLOC_OBJECTS, PEAK_SPACE));
+    return switch (event) {
+      case "census" -> List.of(NATIVE_SPACE, INUSE_OBJECTS, INUSE_SPACE);
+      case "native" -> List.copyOf(EnumSet.range(ALLOC_OBJECTS, INUSE_SPACE));
+      default -> List.copyOf(EnumSet.range(ALLOC_OBJECTS, PEAK_SPACE));
+    };
   }
 
   public String pprofName() {

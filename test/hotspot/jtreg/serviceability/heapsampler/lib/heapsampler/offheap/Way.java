@@ -1,0 +1,35 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+package heapsampler.offheap;
+
+/** The ways in which a {@link Library} allocates and frees, in the order of its table. */
+public enum Way {
+  MALLOC,
+  CALLOC,
+  /** Allocates from a null pointer, and frees with a size of 0. */
+  REALLOC,
+  POSIX_MEMALIGN,
+  ALIGNED_ALLOC,
+  MEMALIGN,
+  /** For at most 4 KiB. */
+  STRDUP,
+  NEW,
+  NEW_ARRAY,
+  NOTHROW_NEW,
+  NOTHROW_NEW_ARRAY,
+  ALIGNED_NEW,
+  ALIGNED_NEW_ARRAY,
+  SIZED_DELETE,
+  TAIL_CALL,
+  WRITABLE_POINTER,
+  CONSTANT_POINTER,
+  DLSYM;
+
+  /** What the aligned ways ask for. */
+  public static final int ALIGNMENT = 64;
+
+  public boolean isAligned() {
+    return name().contains("ALIGN");
+  }
+}

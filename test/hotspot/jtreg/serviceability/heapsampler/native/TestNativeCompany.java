@@ -1,0 +1,89 @@
+// Copyright The heapsampler authors
+// SPDX-License-Identifier: GPL-2.0-only
+
+/*
+ * @test id=collectors
+ * @summary A native recording works on each collector, and beside the JVM's own checks
+ * @requires os.family == "linux" & vm.jvmti & vm.gc == "null"
+ * @requires vm.gc.G1 & vm.gc.Parallel & vm.gc.Serial & vm.gc.Z & vm.gc.Shenandoah & vm.gc.Epsilon
+ * @library /test/lib /serviceability/heapsampler/lib
+ * @build heapsampler.* heapsampler.offheap.* heapsampler.jvmti.Threads jtreg.SkippedException
+ * @run main/othervm/native TestNativeCompany collectors
+ */
+
+/*
+ * @test id=peers
+ * @summary A native recording works with a preloaded jemalloc, and beside async-profiler's nativemem
+ * @comment Install jemalloc and pass -Dheapsampler.asyncProfiler=PATH_OF_ITS_LIBRARY, or the test is
+ *          skipped from there on.
+ * @key external-dep
+ * @requires os.family == "linux" & vm.jvmti & vm.hasJFR
+ * @library /test/lib /serviceability/heapsampler/lib
+ * @build heapsampler.* heapsampler.offheap.* heapsampler.jvmti.Threads jtreg.SkippedException
+ * @run main/othervm/native TestNativeCompany peers
+ */
+
+import heapsampler.Check;
+import heapsampler.Child;
+import heapsampler.GcChoice;
+import heapsampler.jvmti.Launch;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import jtreg.SkippedException;
+
+public class TestNativeCompany {
+  private static final String JEMALLOC = "libjemalloc.so.2";
+
+  public static void main(String[] args) {
+    if (args[0].equals("collectors")) {
+      Stream.of(GcChoice.values()).forEach(TestNativeCompany::runOn);
+    } else {
+      runWithJemalloc();
+      runBesideAsyncProfiler();
+    }
+  }
+
+  private static void runOn(GcChoice collector) {
+    List<String> arguments = new ArrayList<>(collector.options());
+    arguments.add(
+        switch (collector) {
+          case G1 -> "-Xcheck:jni";
+          case PARALLEL -> "-XX:NativeMemoryTracking=detail";
+          case SERIAL -> "-Xint";
+          case Z -> "-XX:StartHeapSampling=rate=4k,file=beside.pb.gz";
+          case SHENANDOAH -> "-XX:-UseCompressedClassPointers";
+          case GENERATIONAL_SHENANDOAH -> "-XX:+UseCompactObjectHeaders";
+          case EPSILON -> "-DcollectsNothing=true";
+        });
+    arguments.addAll(List.of("-Xmx512m", HazardCases.class.getName()));
+    Check.lacks(Launch.succeeds(arguments), "WARNING in native method");
+  }
+
+  private static Child withJemalloc(List<String> program) {
+    List<String> command = new ArrayList<>(List.of("env", "LD_PRELOAD=" + JEMALLOC));
+    command.addAll(program);
+    return Child.start(Path.of("."), command);
+  }
+
+  private static void runWithJemalloc() {
+    if (!withJemalloc(List.of("cat", "/proc/self/maps")).succeeds().contains("/" + JEMALLOC)) {
+      throw new SkippedException(JEMALLOC + " is not installed");
+    }
+    List<String> arguments = new ArrayList<>(Launch.options());
+    arguments.add(HazardCases.class.getName());
+    try (Child child =
+        withJemalloc(Child.javaCommand(Child.tool("java"), arguments.toArray(String[]::new)))) {
+      System.out.println(child.succeeds());
+    }
+  }
+
+  private static void runBesideAsyncProfiler() {
+    String library = System.getProperty("heapsampler.asyncProfiler", "");
+    if (library.isEmpty()) {
+      throw new SkippedException("heapsampler.asyncProfiler is not set");
+    }
+    Launch.succeeds(List.of(BesideNativemem.class.getName(), library));
+  }
+}
