@@ -107,7 +107,7 @@ public class TestNativeLibraries {
       long function = Linking.base(Linking.open(file.toString())) + allocate;
       Check.eventually(
           () -> {
-            LIBRARY.malloc().free(Linking.call(function, Way.MALLOC.ordinal(), SIZE));
+            LIBRARY.malloc().free(Linking.call(function, Way.MALLOC.index(), SIZE));
             return !recording.dump().rows().from(file.getFileName().toString()).isEmpty();
           },
           "a sample from the library");
@@ -178,7 +178,7 @@ public class TestNativeLibraries {
   static void failedAndEmptyAllocationsCountForNothing() {
     try (Recording recording = Recording.start(EveryWay.OPTIONS)) {
       for (Way way : Way.values()) {
-        Check.equal(0, LIBRARY.functions().tryToAllocate(way.ordinal(), IMPOSSIBLE), way.name());
+        Check.equal(0, LIBRARY.functions().tryToAllocate(way.index(), IMPOSSIBLE), way.name());
       }
       LIBRARY.malloc().free(LIBRARY.malloc().allocate(0));
       LIBRARY.malloc().free(0);

@@ -301,7 +301,7 @@ public class TestNativeSources {
   }
 
   private static void allocateAndWalk() {
-    LIBRARY.malloc().free(LIBRARY.functions().allocate(Way.TAIL_CALL.ordinal(), walkFromCaller()));
+    LIBRARY.malloc().free(LIBRARY.functions().allocate(Way.TAIL_CALL.index(), walkFromCaller()));
   }
 
   @Case

@@ -3,7 +3,7 @@
 
 package heapsampler.offheap;
 
-/** What a {@link Library} exports. A way is given by its ordinal. */
+/** What a {@link Library} exports. A way is given by its index. */
 public interface Functions {
   long allocate(long way, long size);
 

@@ -46,8 +46,8 @@ public record Library(Path file, Functions functions, Runnable unloading) implem
 
   public Allocator allocator(Way way) {
     return new Allocator(
-        size -> functions.allocate(way.ordinal(), size),
-        address -> functions.release(way.ordinal(), address));
+        size -> functions.allocate(way.index(), size),
+        address -> functions.release(way.index(), address));
   }
 
   public Allocator malloc() {

@@ -29,6 +29,12 @@ public enum Way {
   /** What the aligned ways ask for. */
   public static final int ALIGNMENT = 64;
 
+  /** Its place in the library's table. */
+  @SuppressWarnings("EnumOrdinal")
+  public int index() {
+    return ordinal();
+  }
+
   public boolean isAligned() {
     return name().contains("ALIGN");
   }
