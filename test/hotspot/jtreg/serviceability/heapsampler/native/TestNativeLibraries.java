@@ -124,7 +124,7 @@ public class TestNativeLibraries {
       try (Recording recording = Recording.start("event=native rate=" + rate);
           Blocks _ = Blocks.keep(LIBRARY.allocator(way), count, size)) {
         Rows rows = recording.dump().rows().from(LIBRARY.source());
-        Blocks.checkEstimates(rows, 2 * count, count, size, rate, way.name());
+        Blocks.checkEstimates(rows, 2L * count, count, size, rate, way.name());
       }
     }
   }
@@ -144,7 +144,8 @@ public class TestNativeLibraries {
       }
       Rows rows = recording.dump().rows().from(LIBRARY.source());
       Estimate.ofBytes(rounds, rate, rate).check(rows.ofSize(rate), ALLOC_SPACE, "large");
-      Estimate.ofBytes(rounds * small, 128, rate).check(rows.ofSize(128), ALLOC_SPACE, "small");
+      Estimate.ofBytes((long) rounds * small, 128, rate)
+          .check(rows.ofSize(128), ALLOC_SPACE, "small");
       Check.equal(0, rows.sum(INUSE_SPACE), "bytes in use");
     }
   }
@@ -259,7 +260,7 @@ public class TestNativeLibraries {
             }
           });
       Rows rows = recording.dump().rows().from(LIBRARY.source());
-      Blocks.checkExact(rows, threads * count, shelf.length(), 64, "swapped blocks");
+      Blocks.checkExact(rows, (long) threads * count, shelf.length(), 64, "swapped blocks");
     }
   }
 
@@ -330,7 +331,7 @@ public class TestNativeLibraries {
           Blocks.keep(library.malloc(), 1, SIZE).close();
         }
       }
-      Blocks.checkExact(Blocks.rows(recording.dump(), SIZE), 2 * libraries, 0, SIZE, "all");
+      Blocks.checkExact(Blocks.rows(recording.dump(), SIZE), 2L * libraries, 0, SIZE, "all");
     }
   }
 

@@ -259,7 +259,7 @@ public class TestNativeSafety {
     Random random = new Random(1);
     Threads.amid(
         List.of(
-            () -> churn(LIBRARY.allocator(Way.values()[random.nextInt(Way.values().length)])),
+            () -> churn(LIBRARY.allocator(Way.any(random))),
             () -> churn(random.nextBoolean() ? handles : UnsafeMemory.ALLOCATOR),
             TestNativeSafety::churnUnattached,
             () -> {

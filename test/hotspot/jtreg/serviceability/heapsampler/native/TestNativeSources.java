@@ -40,7 +40,6 @@ import java.lang.classfile.ClassFile;
 import java.lang.constant.ClassDesc;
 import java.lang.foreign.Arena;
 import java.lang.invoke.MethodHandles;
-import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -61,6 +60,8 @@ public class TestNativeSources {
   private static final int CLASS_OVERHEAD = 2048;
 
   private static List<String> walked = List.of();
+
+  static Object kept;
 
   public static void main(String[] args) throws Exception {
     Cases.run(TestNativeSources.class, args);
@@ -113,6 +114,7 @@ public class TestNativeSources {
     String method = "ByteBuffer.allocateDirect";
     try (Recording recording = Recording.start(EVERYTHING)) {
       List<ByteBuffer> buffers = new ArrayList<>();
+      kept = buffers;
       for (int i = 0; i < 100; i++) {
         buffers.add(ByteBuffer.allocateDirect(SIZE));
       }
@@ -121,7 +123,6 @@ public class TestNativeSources {
       Heap.collect();
       Check.eventually(() -> unsafeRows(recording, method).sum(INUSE_OBJECTS) <= 30, "cleaning");
       Blocks.checkExact(unsafeRows(recording, method), 100, 30, SIZE, "buffers");
-      Reference.reachabilityFence(buffers);
     }
   }
 
@@ -157,9 +158,9 @@ public class TestNativeSources {
       try (Arena closed = Arena.ofConfined()) {
         fill(closed, count, size);
       }
-      Blocks.checkExact(unsafeRows(exact, "fill"), 2 * count, count, size, "exact");
-      Blocks.checkEstimates(unsafeRows(fine, "fill"), 2 * count, count, size, 300, "fine");
-      Blocks.checkEstimates(unsafeRows(coarse, "fill"), 2 * count, count, size, 1024, "coarse");
+      Blocks.checkExact(unsafeRows(exact, "fill"), 2L * count, count, size, "exact");
+      Blocks.checkEstimates(unsafeRows(fine, "fill"), 2L * count, count, size, 300, "fine");
+      Blocks.checkEstimates(unsafeRows(coarse, "fill"), 2L * count, count, size, 1024, "coarse");
     }
   }
 
@@ -238,9 +239,11 @@ public class TestNativeSources {
     defineClasses(1, next); // loads what defining needs
     try (Recording recording = Recording.start(EVERYTHING)) {
       List<Class<?>> classes = defineClasses(count, next);
+      kept = classes;
       Rows rows = metadata(recording, definer);
       long total = rows.sum(INUSE_SPACE);
-      Check.between(count * length, count * (length + CLASS_OVERHEAD), total, "bytes in use");
+      Check.between(
+          (long) count * length, (long) count * (length + CLASS_OVERHEAD), total, "bytes in use");
       classes.subList(0, count / 4 * 3).clear();
       Heap.collect();
       Check.eventually(
@@ -248,7 +251,6 @@ public class TestNativeSources {
       Rows after = metadata(recording, definer);
       Check.equal(total / 4, after.sum(INUSE_SPACE), "bytes of the classes that stay");
       Check.equal(rows.sum(ALLOC_SPACE), after.sum(ALLOC_SPACE), "bytes allocated");
-      Reference.reachabilityFence(classes);
     }
   }
 
@@ -271,6 +273,7 @@ public class TestNativeSources {
     try (Recording exact = Recording.start("exact", EVERYTHING);
         Recording sampled = Recording.start("sampled", "event=native rate=" + rate)) {
       List<Class<?>> classes = defineClasses(5000, () -> Loader.define(bytes));
+      kept = classes;
       Rows truth = metadata(exact, "defineClass1");
       Rows rows = metadata(sampled, "defineClass1");
       for (SampleType type : List.of(ALLOC_SPACE, INUSE_SPACE)) {
@@ -278,7 +281,6 @@ public class TestNativeSources {
         new Estimate(total, total * rate, length + CLASS_OVERHEAD + rate)
             .check(rows, type, "metadata");
       }
-      Reference.reachabilityFence(classes);
     }
   }
 
@@ -337,7 +339,7 @@ public class TestNativeSources {
           () -> {
             try (Blocks _ = Blocks.keep(UNSAFE, 1, SIZE);
                 Blocks _ = Blocks.keep(LIBRARY.malloc(), 1, SIZE)) {
-              Thread.yield();
+              LockSupport.parkNanos(1000);
             }
           });
       Blocks.checkExact(Blocks.rows(recording.dump(), SIZE), 4000, 0, SIZE, "blocks");
@@ -356,15 +358,15 @@ public class TestNativeSources {
       long[] after = new long[2];
       for (int i = 0; i < 2; i++) {
         long start = System.nanoTime();
-        Check.eventually(() -> millisSince(start) > 5 * precision, "a later time");
+        Check.eventually(() -> millisSince(start) > 5L * precision, "a later time");
         before[i] = System.nanoTime();
-        LIBRARY.malloc().allocate(SIZE << (4 * i));
+        LIBRARY.malloc().allocate((long) SIZE << (4 * i));
         after[i] = System.nanoTime();
       }
       long[] least = Arrays.stream(after).map(TestNativeSources::millisSince).toArray();
       Rows live = recording.dump().rows().from(LIBRARY.source()).where(Row::isLive);
       for (int i = 0; i < 2; i++) {
-        long age = live.ofSize(SIZE << (4 * i)).only().number("age");
+        long age = live.ofSize((long) SIZE << (4 * i)).only().number("age");
         Check.between(least[i] - precision, millisSince(before[i]) + precision, age, "age");
       }
     }

@@ -43,8 +43,9 @@ final class SoakNative {
 
   static final Map<String, Consumer<Random>> WORK =
       Map.ofEntries(
-          Map.entry("every way", random -> churn(BY_JNI.allocator(way(random)), random)),
-          Map.entry("critical downcall", random -> churn(CRITICAL.allocator(way(random)), random)),
+          Map.entry("every way", random -> churn(BY_JNI.allocator(Way.any(random)), random)),
+          Map.entry(
+              "critical downcall", random -> churn(CRITICAL.allocator(Way.any(random)), random)),
           Map.entry("malloc handle", random -> churn(HANDLES, random)),
           Map.entry("unsafe", random -> churn(UnsafeMemory.ALLOCATOR, random)),
           Map.entry(
@@ -62,10 +63,6 @@ final class SoakNative {
           Map.entry("reload", SoakNative::reload));
 
   private SoakNative() {}
-
-  private static Way way(Random random) {
-    return Way.values()[random.nextInt(Way.values().length)];
-  }
 
   private static int size(Random random) {
     return Way.ALIGNMENT * random.nextInt(1, 64);
@@ -95,7 +92,7 @@ final class SoakNative {
 
   private static void reload(Random random) {
     try (Library library = Library.byDlopen(RELOADED)) {
-      churn(library.allocator(way(random)), random);
+      churn(library.allocator(Way.any(random)), random);
     }
   }
 
@@ -109,7 +106,7 @@ final class SoakNative {
   /** The memory limit may drop any sample, but no free may be missed. */
   static synchronized void leaveNoFalseLeak(Random random) {
     try (Recording recording = Recording.start("soak-own", "event=native rate=0")) {
-      churn(WATCHED.allocator(way(random)), random);
+      churn(WATCHED.allocator(Way.any(random)), random);
       recording.stop();
       Rows rows = recording.dump().rows().from(WATCHED.source());
       Check.equal(0, rows.sum(INUSE_SPACE), "bytes in use");

@@ -3,6 +3,9 @@
 
 package heapsampler.offheap;
 
+import java.util.List;
+import java.util.Random;
+
 /** The ways in which a {@link Library} allocates and frees, in the order of its table. */
 public enum Way {
   MALLOC,
@@ -28,6 +31,12 @@ public enum Way {
 
   /** What the aligned ways ask for. */
   public static final int ALIGNMENT = 64;
+
+  private static final List<Way> ALL = List.of(values());
+
+  public static Way any(Random random) {
+    return ALL.get(random.nextInt(ALL.size()));
+  }
 
   /** Its place in the library's table. */
   @SuppressWarnings("EnumOrdinal")
