@@ -4,11 +4,13 @@
 // Calls of malloc where a sampler must neither wait nor walk the stack, for Hazards.java.
 
 #include <sys/wait.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <cerrno>
 #include <cstdlib>
+#include <functional>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -94,6 +96,22 @@ OFF_HEAP(void, Hazards, throwAndFill)(JNIEnv* jni, jclass, jlongArray array, jlo
   with_blocks(jni, array, [=](jlong* blocks, jsize count) {
     jni->Throw(error);
     fill(blocks, count, size);
+  });
+}
+
+static thread_local std::function<void()> coroutine_body;
+
+OFF_HEAP(void, Hazards, fillOnOwnStack)(JNIEnv* jni, jclass, jlongArray array, jlong size) {
+  with_blocks(jni, array, [=](jlong* blocks, jsize count) {
+    std::vector<char> stack(64 * 1024);
+    ucontext_t caller;
+    ucontext_t coroutine;
+    getcontext(&coroutine);
+    coroutine.uc_stack = {stack.data(), 0, stack.size()};
+    coroutine.uc_link = &caller;
+    coroutine_body = [=] { fill(blocks, count, size); };
+    makecontext(&coroutine, [] { coroutine_body(); }, 0);
+    swapcontext(&caller, &coroutine);
   });
 }
 

@@ -1,6 +1,7 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only
 
+import static heapsampler.SampleType.ALLOC_SPACE;
 import static heapsampler.offheap.Blocks.SIZE;
 
 import heapsampler.Check;
@@ -36,6 +37,18 @@ final class EveryWay {
     checkTotals(recording.dump(), library, COUNT);
     kept.forEach(Blocks::close);
     checkTotals(recording.dump(), library, 0);
+  }
+
+  /** The library must have allocated nothing yet. */
+  static void checkFailures(Recording recording, Library library) {
+    for (Way way : Way.values()) {
+      Check.equal(0, library.functions().tryToAllocate(way.index(), Blocks.IMPOSSIBLE), way.name());
+    }
+    library.malloc().free(library.malloc().allocate(0));
+    library.malloc().free(0);
+    Rows rows = recording.dump().rows();
+    Check.equal(List.of(), rows.from(library.source()).list(), "failed and empty allocations");
+    Check.atMost(1 << 30, rows.sum(ALLOC_SPACE), "bytes from all sources");
   }
 
   private static void checkTotals(Profile profile, Library library, int inUse) {

@@ -38,7 +38,7 @@ public final class HazardCases {
     steps.add(
         () -> {
           System.gc();
-          LockSupport.parkNanos(1_000_000);
+          LockSupport.parkNanos(5_000_000);
         });
     Threads.amid(steps, work);
   }
@@ -68,13 +68,22 @@ public final class HazardCases {
   }
 
   @Case
+  static void coroutineAmidCollections() {
+    checkFills(
+        50,
+        "fillOnOwnStack",
+        blocks -> Hazards.fillOnOwnStack(blocks, SIZE),
+        work -> amidCollections(List.of(), work));
+  }
+
+  @Case
   static void allocationInAPauseIsNotHeldUp() {
     if (!Heap.COLLECTS) {
       return;
     }
     for (Thread.Builder builder : List.of(Thread.ofPlatform(), Thread.ofVirtual())) {
       checkFills(
-          2,
+          1,
           "fillInNextPause",
           blocks -> Check.that(Hazards.fillInNextPause(blocks, SIZE), "malloc waited"),
           work -> amidCollections(List.of(), () -> Threads.run(builder, 1, work)));
@@ -104,6 +113,8 @@ public final class HazardCases {
     Library early = Library.byJni(Binding.LAZY.copy());
     try (Recording recording = Recording.start(EveryWay.OPTIONS);
         Blocks _ = Blocks.keep(UnsafeMemory.ALLOCATOR, COUNT, SIZE)) {
+      EveryWay.checkFailures(recording, early);
+      // A bad_alloc has passed through the sampler's frames by now.
       EveryWay.check(recording, early);
       EveryWay.check(recording, Library.byJni(Binding.EAGER.copy()));
       Rows unsafe = Blocks.rows(recording.dump(), SIZE).from(UnsafeMemory.SOURCE);

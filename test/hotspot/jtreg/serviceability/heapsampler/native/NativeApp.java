@@ -1,12 +1,14 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only
 
+import static heapsampler.offheap.Blocks.IMPOSSIBLE;
 import static heapsampler.offheap.Blocks.SIZE;
 
 import heapsampler.Check;
 import heapsampler.Loader;
 import heapsampler.offheap.Binding;
 import heapsampler.offheap.Blocks;
+import heapsampler.offheap.Hazards;
 import heapsampler.offheap.Library;
 import heapsampler.offheap.OutOfDirectMemoryError;
 import heapsampler.offheap.UnsafeMemory;
@@ -20,7 +22,6 @@ import java.util.List;
 public final class NativeApp {
   static final int COUNT = 100;
   static final int BUFFER_SIZE = 1 << 20;
-  static final long IMPOSSIBLE = 1L << 60;
 
   private static final List<Object> KEPT = new ArrayList<>();
 
@@ -31,7 +32,10 @@ public final class NativeApp {
     work(library);
     System.out.println("ready");
     switch (args[0]) {
-      case "return" -> dropBuffer();
+      case "return" -> {
+        dropBuffer();
+        allocateThroughTheExit();
+      }
       case "serve" -> serve(library);
       case "buffers" -> exhaustTwice(NativeApp::leakBuffers);
       case "unsafe" -> exhaustTwice(() -> UnsafeMemory.allocate(IMPOSSIBLE));
@@ -52,6 +56,18 @@ public final class NativeApp {
 
   private static void dropBuffer() {
     Check.equal(SIZE, ByteBuffer.allocateDirect(SIZE).capacity(), "capacity");
+  }
+
+  private static void allocateThroughTheExit() {
+    Hazards.churnUnattached();
+    Runnable endless =
+        () -> {
+          while (true) {
+            Hazards.churnUnattached();
+            Blocks.keep(UnsafeMemory.ALLOCATOR, 10, 8).close();
+          }
+        };
+    Thread.ofPlatform().daemon().start(endless);
   }
 
   /** Works once for each byte of input, until the input ends. */

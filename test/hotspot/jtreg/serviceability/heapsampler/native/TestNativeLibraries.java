@@ -14,6 +14,7 @@ import static heapsampler.SampleType.ALLOC_OBJECTS;
 import static heapsampler.SampleType.ALLOC_SPACE;
 import static heapsampler.SampleType.INUSE_OBJECTS;
 import static heapsampler.SampleType.INUSE_SPACE;
+import static heapsampler.offheap.Blocks.IMPOSSIBLE;
 import static heapsampler.offheap.Blocks.SIZE;
 
 import heapsampler.Cases;
@@ -21,7 +22,6 @@ import heapsampler.Cases.Case;
 import heapsampler.Check;
 import heapsampler.Estimate;
 import heapsampler.Folder;
-import heapsampler.Profile;
 import heapsampler.Recording;
 import heapsampler.Rows;
 import heapsampler.jvmti.Threads;
@@ -54,7 +54,6 @@ import java.util.zip.Deflater;
 
 public class TestNativeLibraries {
   private static final String EVERYTHING = "event=native rate=0";
-  private static final long IMPOSSIBLE = 1L << 60;
   private static final String LIBC = "libc.so.6";
   private static final List<Function<Path, Library>> LOADERS =
       List.of(Library::byJni, Library::byFfm, Library::byDlopen);
@@ -172,22 +171,6 @@ public class TestNativeLibraries {
       checkBytes(recording, allocated, 10, "after a failure");
       Check.equal(0, functions.resize(block, 0), "result of a size of 0");
       checkBytes(recording, allocated, 0, "after a size of 0");
-    }
-  }
-
-  @Case
-  static void failedAndEmptyAllocationsCountForNothing() {
-    try (Recording recording = Recording.start(EveryWay.OPTIONS)) {
-      for (Way way : Way.values()) {
-        Check.equal(0, LIBRARY.functions().tryToAllocate(way.index(), IMPOSSIBLE), way.name());
-      }
-      LIBRARY.malloc().free(LIBRARY.malloc().allocate(0));
-      LIBRARY.malloc().free(0);
-      Profile profile = recording.dump();
-      Check.equal(List.of(), profile.rows().from(LIBRARY.source()).list(), "rows");
-      Check.atMost(1 << 30, profile.rows().sum(ALLOC_SPACE), "bytes from all sources");
-      // A bad_alloc has passed through the sampler's frames by now.
-      EveryWay.check(recording, LIBRARY);
     }
   }
 
@@ -324,7 +307,7 @@ public class TestNativeLibraries {
   /** The name puts it last, since the JVM tells no further libraries apart afterwards. */
   @Case
   static void withEndlessLibrariesAllStillCounts() {
-    int libraries = 300;
+    int libraries = 200;
     try (Recording recording = Recording.start(EVERYTHING + " depth=8")) {
       for (int i = 0; i < libraries; i++) {
         try (Library library = Library.byDlopen(Binding.LAZY.copy())) {

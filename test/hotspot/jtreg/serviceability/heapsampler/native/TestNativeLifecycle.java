@@ -11,6 +11,7 @@
  */
 
 import static heapsampler.SampleType.INUSE_SPACE;
+import static heapsampler.offheap.Blocks.IMPOSSIBLE;
 import static heapsampler.offheap.Blocks.SIZE;
 
 import heapsampler.Cases;
@@ -212,7 +213,7 @@ public class TestNativeLifecycle {
     Folder folder = Folder.create();
     app(folder, "unsafe", ALL_KINDS).succeeds();
     Fields comments = checkExhausted(folder, "direct memory", "UnsafeMemory.allocate").comments();
-    Check.equal(NativeApp.IMPOSSIBLE, comments.number("failed_allocation_bytes"), "bytes");
+    Check.equal(IMPOSSIBLE, comments.number("failed_allocation_bytes"), "bytes");
   }
 
   @Case

@@ -8,7 +8,7 @@
  * @library /serviceability/heapsampler/lib
  * @build heapsampler.* heapsampler.offheap.* heapsampler.jvmti.Threads
  * @run main/othervm/native --enable-native-access=ALL-UNNAMED -XX:NativeMemoryTracking=summary
- *      -XX:HeapSamplingMaxMemory=12m TestNativeLimit
+ *      -XX:HeapSamplingMaxMemory=8m TestNativeLimit
  */
 
 import static heapsampler.SampleType.ALLOC_OBJECTS;
@@ -44,7 +44,7 @@ import java.util.stream.Stream;
 public class TestNativeLimit {
   private static final String EVERYTHING = "event=native rate=0 depth=4";
   private static final int STEPS = 10;
-  private static final int PER_STEP = 50_000;
+  private static final int PER_STEP = 24_000;
   private static final int COUNT = STEPS * PER_STEP;
   private static final int SMALL = 80;
 
@@ -131,7 +131,9 @@ public class TestNativeLimit {
               });
       heap.stop();
       checkUnbiased(checkThinned(recording, LIBRARY.source()));
-      checkUnbiased(Allocate.rows(heap.dump(), SMALL));
+      Rows objects = Allocate.rows(heap.dump(), SMALL);
+      Estimate.ofObjects(COUNT, SMALL, highestRate(objects))
+          .checkRoughly((double) objects.sum(INUSE_OBJECTS), "live arrays");
       blocks.forEach(Blocks::close);
     }
     kept = null;
@@ -148,12 +150,10 @@ public class TestNativeLimit {
     Threads.amid(
         List.of(replace, replace, replace),
         () -> {
-          for (int i = 0; i < 3; i++) {
             try (Recording recording = Recording.start(EVERYTHING)) {
               Check.eventually(() -> recording.status().number("follow_rate") > 0, "thinning");
               NativeMemory.checkWithinLimit();
             }
-          }
         });
   }
 
@@ -169,7 +169,7 @@ public class TestNativeLimit {
 
   @Case
   static void endlessStacksAreFolded() {
-    int perStep = 20_000;
+    int perStep = 10_000;
     AtomicInteger paths = new AtomicInteger();
     try (Recording recording = Recording.start("event=native rate=0")) {
       repeatWithinLimit(

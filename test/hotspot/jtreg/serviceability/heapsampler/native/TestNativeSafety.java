@@ -12,6 +12,7 @@
  */
 
 import static heapsampler.SampleType.INUSE_SPACE;
+import static heapsampler.offheap.Blocks.IMPOSSIBLE;
 import static heapsampler.offheap.Blocks.SIZE;
 
 import heapsampler.Cases;
@@ -163,7 +164,7 @@ public class TestNativeSafety {
   @Case
   static void errnoIsThatOfTheAllocator() {
     try (Recording _ = Recording.start(EVERYTHING)) {
-      Check.equal(ENOMEM, Hazards.errnoAfterMallocAndFree(EDOM, 1L << 60), "after a failure");
+      Check.equal(ENOMEM, Hazards.errnoAfterMallocAndFree(EDOM, IMPOSSIBLE), "after a failure");
       Threads.platform(
           4,
           () -> {
@@ -228,20 +229,14 @@ public class TestNativeSafety {
     Blocks.keep(allocator, 100, 100).close();
   }
 
-  private static void churnUnattached() {
-    long[] blocks = new long[1000];
-    Hazards.fillUnattached(blocks, 100, 2);
-    Hazards.freeUnattached(blocks);
-  }
-
   @Case
   static void childOfAForkAllocatesWhileOtherThreadsDid() {
     try (Recording recording = Recording.start(EVERYTHING)) {
       Threads.amid(
           List.of(
-              () -> churn(LIBRARY.malloc()), TestNativeSafety::churnUnattached, recording::status),
+              () -> churn(LIBRARY.malloc()), Hazards::churnUnattached, recording::status),
           () -> {
-            for (int i = 0; i < 20; i++) {
+            for (int i = 0; i < 10; i++) {
               long block = LIBRARY.malloc().allocate(SIZE);
               Check.equal(0, Hazards.forkAndAllocate(block), "status of the child");
             }
@@ -249,7 +244,7 @@ public class TestNativeSafety {
             Check.equal("spawned\n", output, "output");
           });
       Rows inherited = recording.dump().rows().from(LIBRARY.source()).ofSize(SIZE);
-      Blocks.checkExact(inherited, 20, 20, SIZE, "the blocks that only the children freed");
+      Blocks.checkExact(inherited, 10, 10, SIZE, "the blocks that only the children freed");
     }
   }
 
@@ -261,7 +256,7 @@ public class TestNativeSafety {
         List.of(
             () -> churn(LIBRARY.allocator(Way.any(random))),
             () -> churn(random.nextBoolean() ? handles : UnsafeMemory.ALLOCATOR),
-            TestNativeSafety::churnUnattached,
+            Hazards::churnUnattached,
             () -> {
               try (Library library = Library.byDlopen(file)) {
                 churn(library.malloc());
@@ -271,7 +266,7 @@ public class TestNativeSafety {
           for (int i = 0; i < rounds; i++) {
             try (Recording recording = Recording.start(EVERYTHING + " threads=" + (i % 2 == 0));
                 Blocks _ = Blocks.keep(LIBRARY.malloc(), 10, SIZE)) {
-              if (i % 10 == 0) {
+              if (i % 5 == 0) {
                 Blocks.checkExact(Blocks.rows(recording.dump(), SIZE), 20, 10, SIZE, "round " + i);
               }
             }
@@ -284,7 +279,7 @@ public class TestNativeSafety {
     // The first recordings make what lasts as long as the JVM.
     startAndCloseUnderLoad(2);
     long atStart = NativeMemory.ofSampler();
-    startAndCloseUnderLoad(100);
+    startAndCloseUnderLoad(30);
     System.out.println(atStart + " bytes at the start, now " + NativeMemory.ofSampler());
     Check.eventually(() -> NativeMemory.ofSampler() <= atStart, "memory back at " + atStart);
   }

@@ -13,6 +13,7 @@
 import static heapsampler.SampleType.ALLOC_SPACE;
 import static heapsampler.SampleType.INUSE_OBJECTS;
 import static heapsampler.SampleType.INUSE_SPACE;
+import static heapsampler.offheap.Blocks.IMPOSSIBLE;
 import static heapsampler.offheap.Blocks.SIZE;
 import static java.lang.constant.ConstantDescs.MTD_void;
 
@@ -99,8 +100,8 @@ public class TestNativeSources {
         Check.equal(size, unsafeRows(recording, "unsafeReallocates").sum(INUSE_SPACE), "in use");
       }
       long last = block;
-      checkFails(() -> UnsafeMemory.reallocate(last, 1L << 60));
-      checkFails(() -> UNSAFE.allocate(1L << 60));
+      checkFails(() -> UnsafeMemory.reallocate(last, IMPOSSIBLE));
+      checkFails(() -> UNSAFE.allocate(IMPOSSIBLE));
       Rows rows = unsafeRows(recording, "unsafeReallocates");
       Check.equal(52_016, rows.sum(ALLOC_SPACE), "bytes allocated");
       Check.equal(16, rows.sum(INUSE_SPACE), "bytes in use after the failures");

@@ -60,6 +60,7 @@ final class SoakNative {
           Map.entry(
               "critical section",
               random -> fill(b -> Hazards.fillInCriticalSection(b, size(random)))),
+          Map.entry("own stack", random -> fill(b -> Hazards.fillOnOwnStack(b, size(random)))),
           Map.entry("reload", SoakNative::reload));
 
   private SoakNative() {}

@@ -20,6 +20,9 @@ public final class Blocks implements AutoCloseable {
   /** A size that every way can give, and that nothing else in a JVM asks for. */
   public static final int SIZE = 47 * Way.ALIGNMENT;
 
+  /** A size that no allocator can give. */
+  public static final long IMPOSSIBLE = 1L << 60;
+
   private final Allocator allocator;
   private final long[] addresses;
 

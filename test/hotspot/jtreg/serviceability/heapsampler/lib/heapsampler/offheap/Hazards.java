@@ -24,6 +24,13 @@ public final class Hazards {
 
   public static native void freeUnattached(long[] blocks);
 
+  /** Such threads allocate some blocks, and another frees them. */
+  public static void churnUnattached() {
+    long[] blocks = new long[1000];
+    fillUnattached(blocks, 100, 2);
+    freeUnattached(blocks);
+  }
+
   /** A thread fills one half while it is attached with no Java frame, and the other afterwards. */
   public static native void fillAroundAttachment(long[] blocks, long size);
 
@@ -31,6 +38,9 @@ public final class Hazards {
 
   /** Fills the array while the exception is pending. */
   public static native void throwAndFill(long[] blocks, long size, RuntimeException exception);
+
+  /** Switches to a stack of the library's own, as a coroutine does. */
+  public static native void fillOnOwnStack(long[] blocks, long size);
 
   /** Waits for a collection's pause, and returns whether it could fill the array within it. */
   public static native boolean fillInNextPause(long[] blocks, long size);
