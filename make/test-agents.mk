@@ -19,12 +19,20 @@ COMPILE.cpp := g++ -std=c++14
 FLAGS.libHeapSamplerLazy.so := -O2 -Wl,-z,lazy
 FLAGS.libHeapSamplerEager.so := -O2 -fno-plt -Wl,-z,now,-z,relro
 
+# Each library of the chain needs the next. The tests find out if they were not linked so.
+FLAGS.libHeapSamplerChainTop.so := -Wl,-z,lazy
+FLAGS.libHeapSamplerChainMiddle.so := -Wl,-z,now
+NEEDS.libHeapSamplerChainTop.so := libHeapSamplerChainMiddle.so
+NEEDS.libHeapSamplerChainMiddle.so := libHeapSamplerChainEnd.so
+NEEDS.libHeapSamplerChainEnd.so := libHeapSamplerLinking.so
+
 # $(call agent,SOURCE,WARNINGS)
 define agent
 all: $(basename $(notdir $1)).so
-$(basename $(notdir $1)).so: $1
+$(basename $(notdir $1)).so: $1 $(NEEDS.$(basename $(notdir $1)).so)
 	@echo "Compiling $$(<F)"
-	@$(COMPILE$(suffix $1)) $(FLAGS) $$(FLAGS.$$@) $2 -o $$@ $$< -ldl
+	@$(COMPILE$(suffix $1)) $(FLAGS) $$(FLAGS.$$@) $2 -o $$@ $$< -ldl \
+	    -Wl,--push-state,--no-as-needed $$(NEEDS.$$@) -Wl,--pop-state
 endef
 
 .PHONY: all

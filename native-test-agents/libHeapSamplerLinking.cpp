@@ -25,6 +25,15 @@ OFF_HEAP(jlong, Linking, open)(JNIEnv* jni, jclass, jstring path) {
   return with_text(jni, path, [](const char* text) { return dlopen(text, RTLD_LAZY); });
 }
 
+OFF_HEAP(jlong, Linking, openDeeply)(JNIEnv* jni, jclass, jstring path) {
+  return with_text(jni, path, [](const char* text) { return dlopen(text, RTLD_LAZY | RTLD_DEEPBIND); });
+}
+
+// For another library's constructor.
+extern "C" JNIEXPORT jboolean heapsampler_look_up_any_symbol() {
+  return dlsym(dlopen(nullptr, RTLD_LAZY), "abs") != nullptr;
+}
+
 OFF_HEAP(jint, Linking, close)(JNIEnv*, jclass, jlong handle) {
   return dlclose(from_java<void>(handle));
 }

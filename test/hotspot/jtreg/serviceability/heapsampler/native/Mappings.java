@@ -25,7 +25,8 @@ final class Mappings {
   /** By address, the protection and the file of each page of a library or of the launcher. */
   static Map<Long, String> pagesOfLibraries() {
     Map<Long, String> pages = new HashMap<>();
-    for (String line : text().lines().filter(l -> l.contains(".so") || l.endsWith("/java")).toList()) {
+    for (String line :
+        text().lines().filter(l -> l.contains(".so") || l.endsWith("/java")).toList()) {
       String[] fields = line.split("[- ]", 3);
       String description = fields[2].substring(0, 4) + " " + line.substring(line.indexOf('/'));
       long end = Long.parseUnsignedLong(fields[1], 16);

@@ -2,13 +2,24 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 /*
- * @test id=collectors
- * @summary A native recording works on each collector, and beside the JVM's own checks
+ * @test id=G1-and-Z
+ * @summary A native recording works on G1 and ZGC, and beside the JVM's own checks
  * @requires os.family == "linux" & vm.jvmti & vm.gc == "null"
- * @requires vm.gc.G1 & vm.gc.Parallel & vm.gc.Serial & vm.gc.Z & vm.gc.Shenandoah & vm.gc.Epsilon
+ * @requires vm.gc.G1 & vm.gc.Z
  * @library /test/lib /serviceability/heapsampler/lib
  * @build heapsampler.* heapsampler.offheap.* heapsampler.jvmti.Threads jtreg.SkippedException
- * @run main/othervm/native TestNativeCompany collectors
+ * @run main/othervm/native TestNativeCompany G1 Z
+ */
+
+/*
+ * @test id=other-collectors
+ * @summary A native recording works on the other collectors, and beside Native Memory Tracking
+ * @requires os.family == "linux" & vm.jvmti & vm.gc == "null"
+ * @requires vm.gc.Parallel & vm.gc.Serial & vm.gc.Shenandoah & vm.gc.Epsilon
+ * @library /test/lib /serviceability/heapsampler/lib
+ * @build heapsampler.* heapsampler.offheap.* heapsampler.jvmti.Threads jtreg.SkippedException
+ * @run main/othervm/native TestNativeCompany
+ *      PARALLEL SERIAL SHENANDOAH GENERATIONAL_SHENANDOAH EPSILON
  */
 
 /*
@@ -37,11 +48,11 @@ public class TestNativeCompany {
   private static final String JEMALLOC = "libjemalloc.so.2";
 
   public static void main(String[] args) {
-    if (args[0].equals("collectors")) {
-      Stream.of(GcChoice.values()).forEach(TestNativeCompany::runOn);
-    } else {
+    if (args[0].equals("peers")) {
       runWithJemalloc();
       runBesideAsyncProfiler();
+    } else {
+      Stream.of(args).map(GcChoice::valueOf).forEach(TestNativeCompany::runOn);
     }
   }
 
@@ -71,10 +82,14 @@ public class TestNativeCompany {
     if (!withJemalloc(List.of("cat", "/proc/self/maps")).succeeds().contains("/" + JEMALLOC)) {
       throw new SkippedException(JEMALLOC + " is not installed");
     }
-    List<String> arguments = new ArrayList<>(Launch.options());
-    arguments.add(HazardCases.class.getName());
-    try (Child child =
-        withJemalloc(Child.javaCommand(Child.tool("java"), arguments.toArray(String[]::new)))) {
+    succeedsWithJemalloc(HazardCases.class.getName());
+    succeedsWithJemalloc("-XX:StartHeapSampling=event=native", Chain.class.getName());
+  }
+
+  private static void succeedsWithJemalloc(String... program) {
+    String[] arguments =
+        Stream.concat(Launch.options().stream(), Stream.of(program)).toArray(String[]::new);
+    try (Child child = withJemalloc(Child.javaCommand(Child.tool("java"), arguments))) {
       System.out.println(child.succeeds());
     }
   }
@@ -84,6 +99,7 @@ public class TestNativeCompany {
     if (library.isEmpty()) {
       throw new SkippedException("heapsampler.asyncProfiler is not set");
     }
-    Launch.succeeds(List.of(BesideNativemem.class.getName(), library));
+    // If it is first loaded later, async-profiler fails one of a debug JVM's checks.
+    Launch.succeeds(List.of("-agentpath:" + library, BesideNativemem.class.getName(), library));
   }
 }

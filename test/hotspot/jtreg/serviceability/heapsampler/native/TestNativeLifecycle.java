@@ -35,7 +35,11 @@ import java.util.List;
 
 public class TestNativeLifecycle {
   private static final String FLAG = "-XX:StartHeapSampling=";
-  private static final String ALL_KINDS = FLAG + "event=heap+native+census,rate=16,file=out.pb.gz";
+  private static final String ALL_KINDS = FLAG + "event=heap+native+census,file=out.pb.gz";
+
+  /** It replaces the native recording of {@link #ALL_KINDS}, whose heap recording stays quick. */
+  private static final String FINE = FLAG + "event=native,rate=64,file=out.native.pb.gz";
+
   private static final String NATIVE_OOM = "out.native.oom.pb.gz";
   private static final String CENSUS_OOM = "out.census.oom.pb.gz";
   private static final String HEAP_OOM = "out.heap.oom.pb.gz";
@@ -46,6 +50,7 @@ public class TestNativeLifecycle {
 
   private static Child app(Folder folder, String task, String... options) {
     List<String> arguments = new ArrayList<>(Launch.options());
+    arguments.add("-XX:TieredStopAtLevel=1");
     arguments.addAll(List.of(options));
     arguments.addAll(List.of(NativeApp.class.getName(), task));
     return Child.java(folder.path(), arguments.toArray(String[]::new));
@@ -131,7 +136,7 @@ public class TestNativeLifecycle {
   static void exitProfileComesBeforeTheHeapsCollectionAndGoReadsIt() {
     Folder folder = Folder.create();
     // The young generation is so large that nothing else collects the buffer.
-    app(folder, "return", ALL_KINDS, "-XX:+UseSerialGC", "-Xms128m", "-Xmn100m").succeeds();
+    app(folder, "return", ALL_KINDS, FINE, "-XX:+UseSerialGC", "-Xms128m", "-Xmn100m").succeeds();
     Check.equal(List.of("out.heap.pb.gz", "out.native.pb.gz"), folder.profileNames(), "files");
     Profile profile = folder.profile("out.native.pb.gz");
     checkWorkIsShown(profile, "exit");
@@ -151,10 +156,10 @@ public class TestNativeLifecycle {
   static void jcmdStartsItLateAndTheIntervalWrites() throws IOException {
     Folder folder = Folder.create();
     try (Child app =
-        app(folder, "serve", FLAG + "event=native,name=early,rate=16,file=exit.pb.gz")) {
+        app(folder, "serve", FLAG + "event=native,name=early,rate=64,file=exit.pb.gz")) {
       app.awaitOutput("ready");
       app.jcmd("HeapSampler.close", "name=early").succeeds();
-      String options = "event=native rate=16 interval=200ms file=late-%t.pb.gz";
+      String options = "event=native rate=64 interval=200ms file=late-%t.pb.gz";
       app.jcmd(("HeapSampler.start " + options).split(" ")).succeeds();
       app.process().getOutputStream().write('\n');
       app.process().getOutputStream().flush();
@@ -194,7 +199,7 @@ public class TestNativeLifecycle {
   @Case
   static void fullDirectMemoryWritesTheProfileAndACensus() {
     Folder folder = Folder.create();
-    app(folder, "buffers", ALL_KINDS, "-XX:MaxDirectMemorySize=8704k").succeeds();
+    app(folder, "buffers", ALL_KINDS, FINE, "-XX:MaxDirectMemorySize=8704k").succeeds();
     Profile profile = checkExhausted(folder, "direct memory", "NativeApp.leakBuffers");
     Fields comments = profile.comments();
     Check.equal(NativeApp.BUFFER_SIZE, comments.number("failed_allocation_bytes"), "bytes");
@@ -211,7 +216,7 @@ public class TestNativeLifecycle {
   @Case
   static void failureOfUnsafeWritesThemToo() {
     Folder folder = Folder.create();
-    app(folder, "unsafe", ALL_KINDS).succeeds();
+    app(folder, "unsafe", ALL_KINDS, FINE).succeeds();
     Fields comments = checkExhausted(folder, "direct memory", "UnsafeMemory.allocate").comments();
     Check.equal(IMPOSSIBLE, comments.number("failed_allocation_bytes"), "bytes");
   }
@@ -219,7 +224,13 @@ public class TestNativeLifecycle {
   @Case
   static void fullMetaspaceWritesThemBeforeTheJvmExits() {
     Folder folder = Folder.create();
-    app(folder, "classes", ALL_KINDS, "-XX:MaxMetaspaceSize=10m", "-XX:+ExitOnOutOfMemoryError")
+    app(
+            folder,
+            "classes",
+            ALL_KINDS,
+            FINE,
+            "-XX:MaxMetaspaceSize=10m",
+            "-XX:+ExitOnOutOfMemoryError")
         .exitsWith(3);
     Profile profile = checkExhausted(folder, "metaspace", "NativeApp.leakClasses");
     Check.atLeast(8, profile.comments().number("failed_allocation_bytes"), "bytes");
@@ -230,7 +241,7 @@ public class TestNativeLifecycle {
   @Case
   static void fullHeapWritesEveryKind() {
     Folder folder = Folder.create();
-    app(folder, "heap", ALL_KINDS).succeeds();
+    app(folder, "heap", ALL_KINDS, FINE).succeeds();
     Check.equal(List.of(CENSUS_OOM, HEAP_OOM, NATIVE_OOM), errorFiles(folder), "files");
     Profile profile = folder.profile(NATIVE_OOM);
     checkWorkIsShown(profile, "oom");
@@ -240,7 +251,7 @@ public class TestNativeLifecycle {
   @Case
   static void nettysErrorCountsButNoOtherThatAProgramThrows() {
     Folder folder = Folder.create();
-    app(folder, "netty", FLAG + "event=native,rate=16,file=out.pb.gz").succeeds();
+    app(folder, "netty", FLAG + "event=native,rate=64,file=out.pb.gz").succeeds();
     Check.equal(
         List.of("out.oom-2.pb.gz", "out.oom.pb.gz", "out.pb.gz"), folder.profileNames(), "files");
     Fields first = folder.profile("out.oom.pb.gz").comments();

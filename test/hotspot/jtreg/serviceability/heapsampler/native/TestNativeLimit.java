@@ -150,10 +150,10 @@ public class TestNativeLimit {
     Threads.amid(
         List.of(replace, replace, replace),
         () -> {
-            try (Recording recording = Recording.start(EVERYTHING)) {
-              Check.eventually(() -> recording.status().number("follow_rate") > 0, "thinning");
-              NativeMemory.checkWithinLimit();
-            }
+          try (Recording recording = Recording.start(EVERYTHING)) {
+            Check.eventually(() -> recording.status().number("follow_rate") > 0, "thinning");
+            NativeMemory.checkWithinLimit();
+          }
         });
   }
 

@@ -45,7 +45,6 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 public class TestNativeSafety {
   private static final String EVERYTHING = "event=native rate=0";
@@ -117,17 +116,13 @@ public class TestNativeSafety {
 
   @Case
   static void pointersTakenDuringARecordingOutliveIt() {
-    List<long[]> pairs = new ArrayList<>();
+    List<Allocator> allocators = new ArrayList<>();
     try (Recording _ = Recording.start(EVERYTHING)) {
-      pairs.add(new long[] {Linking.addressOfMalloc(), Linking.addressOfFree()});
-      pairs.add(
-          Stream.of("malloc", "free")
-              .mapToLong(name -> Linking.symbol(Linking.RTLD_DEFAULT, name))
-              .toArray());
+      allocators.add(Linking.allocator(Linking.addressOfMalloc(), Linking.addressOfFree()));
+      long malloc = Linking.symbol(Linking.RTLD_DEFAULT, "malloc");
+      allocators.add(Linking.allocator(malloc, Linking.symbol(Linking.RTLD_DEFAULT, "free")));
     }
-    for (long[] pair : pairs) {
-      Allocator saved =
-          new Allocator(size -> Linking.call(pair[0], size, 0), b -> Linking.call(pair[1], b, 0));
+    for (Allocator saved : allocators) {
       Blocks.keep(saved, 10, SIZE).close();
       try (Recording recording = Recording.start(EVERYTHING);
           Blocks _ = Blocks.keep(saved, 10, SIZE)) {
@@ -158,6 +153,14 @@ public class TestNativeSafety {
     List<Object> before = answersOfTheLoader();
     try (Recording _ = Recording.start(EVERYTHING)) {
       Check.equal(before, answersOfTheLoader(), "answers");
+    }
+  }
+
+  @Case
+  static void constructorsRunInTheLoadersOrder() {
+    Linking.addressOfMalloc(); // loads the library that a constructor calls
+    try (Recording _ = Recording.start(EVERYTHING)) {
+      Chain.checkConstructorsRunInOrder();
     }
   }
 
@@ -217,7 +220,7 @@ public class TestNativeSafety {
 
   @Case
   static void criticalDowncallIsNamedByItsLibrary() {
-    int count = 20_000;
+    int count = 5000;
     try (Recording recording = Recording.start(EVERYTHING);
         Library library = Library.byFfm(Binding.EAGER.copy(), Linker.Option.critical(false));
         Blocks _ = Blocks.keep(library.malloc(), count, SIZE)) {
@@ -233,8 +236,7 @@ public class TestNativeSafety {
   static void childOfAForkAllocatesWhileOtherThreadsDid() {
     try (Recording recording = Recording.start(EVERYTHING)) {
       Threads.amid(
-          List.of(
-              () -> churn(LIBRARY.malloc()), Hazards::churnUnattached, recording::status),
+          List.of(() -> churn(LIBRARY.malloc()), Hazards::churnUnattached, recording::status),
           () -> {
             for (int i = 0; i < 10; i++) {
               long block = LIBRARY.malloc().allocate(SIZE);

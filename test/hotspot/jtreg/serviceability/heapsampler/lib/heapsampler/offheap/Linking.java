@@ -21,6 +21,9 @@ public final class Linking {
 
   public static native long open(String path);
 
+  /** With {@code RTLD_DEEPBIND}, so that it prefers the libraries that it needs to all others. */
+  public static native long openDeeply(String path);
+
   public static native int close(long handle);
 
   public static native long symbol(long handle, String name);
@@ -33,6 +36,11 @@ public final class Linking {
 
   /** Calls a function of up to two words. */
   public static native long call(long function, long a, long b);
+
+  /** Calls the functions at these addresses as malloc and free. */
+  public static Allocator allocator(long malloc, long free) {
+    return new Allocator(size -> call(malloc, size, 0), block -> call(free, block, 0));
+  }
 
   /** A variable of the library, which the loader sets to the address of malloc. */
   public static native long chosenAllocator();
