@@ -11,6 +11,8 @@
 #include "heapsampler/recording/heapSamplerRecording.inline.hpp"
 #include "heapsampler/utilities/heapSamplerBlocking.hpp"
 #include "memory/universe.hpp"
+#include "runtime/handles.hpp"
+#include "runtime/safepointVerifiers.hpp"
 
 namespace heapsampler {
 
@@ -103,6 +105,9 @@ void NativeRecording::follow(NativeSample& sample, Random& random) {
 }
 
 void NativeRecording::count_with_stack(const NativeSample& sample, JavaThread* thread, uint& lane_hint) {
+  NoSafepointVerifier no_safepoint;
+  // Unsafe's functions promise to make no handles, and the walk frees all that it makes.
+  ResetNoHandleMark may_make_handles;
   NativeLane* const lane = _lanes.lock_any(lane_hint);
   lane->take_sample(thread, sample);
   if (lane->is_nearly_full()) {
