@@ -38,7 +38,7 @@ final class ReportData {
     if (!base.isEmpty() && Collections.disjoint(kindsOf(all), kindsOf(base))) {
       throw new MissingDataException(
           Stream.concat(all.stream(), base.stream()).anyMatch(Profile::isNative)
-              ? "a native profile can be compared only with another native profile"
+              ? Diff.NATIVE_ONLY
               : CensusDiff.TWO_KINDS);
     }
     this.heap = dataOf(Event.HEAP, base, SampleData::new);

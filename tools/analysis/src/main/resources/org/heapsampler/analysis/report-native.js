@@ -32,8 +32,12 @@ function showAccounts(accounts) {
   }
 }
 
-function copyNativeSections() {
-  copySections("native-", ", outside the heap", ["growth", "flame", "changes", "sites", "classes"]);
+// They stand before those of the heap if the leading suspect is native.
+function addNativeSections(leads) {
+  const shared = ["growth", "flame", "changes", "sites"];
+  const copies = copySections("native-", ", outside the heap", [...shared, "classes"]);
+  for (const id of shared) byId(id).querySelector("h2").append(", in the heap");
+  (leads ? byId("resident") : document.querySelector("main").lastElementChild).after(...copies);
   byId("native-classes").querySelector("h2").textContent = "Sources";
   byId("native-search").placeholder = "Search methods and sources";
 }

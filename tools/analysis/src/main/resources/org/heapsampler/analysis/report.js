@@ -191,14 +191,14 @@ function typeSelect(id, types) {
   return byId(id);
 }
 
-// Adds empty copies of sections at the end of the page, for a further kind of profile.
+// Returns empty copies of sections, for a further kind of profile.
 function copySections(prefix, remark, ids) {
-  for (const id of ids) {
+  return ids.map((id) => {
     const copy = byId(id).cloneNode(true);
     for (const node of [copy, ...copy.querySelectorAll("[id]")]) node.id = prefix + node.id;
     copy.querySelector("h2").append(remark);
-    document.querySelector("main").append(copy);
-  }
+    return copy;
+  });
 }
 
 function showReport(data) {
@@ -212,8 +212,10 @@ function showReport(data) {
   showLeaks(data.leaks);
   showAccounts(data.leaks.growth);
   // The copies come first, while the sections are still empty.
-  if (native) copyNativeSections();
-  if (heap && census) copySections("census-", ", by census", ["growth", "flame", "changes", "holders", "classes"]);
+  if (heap && census) {
+    byId("classes").after(...copySections("census-", ", by census", ["growth", "flame", "changes", "holders", "classes"]));
+  }
+  if (native) addNativeSections(data.leaks.suspects[0]?.event === "native");
   if (heap) showSamples(heap, "", TYPE_LABELS, "Class");
   if (native) showSamples(native, "native-", NATIVE_LABELS, "Source");
   if (census) showCensus(census, heap ? "census-" : "");

@@ -207,8 +207,9 @@ class ReportTest {
     open(packed, packed.resolve("native"), "--base", first);
 
     assertThat(texts("section:not([hidden]) h2"))
-        .contains("Sites", "Classes", "Sources", "Changes, outside the heap", "Classes, by census")
-        .doesNotContain("Changes");
+        .containsSubsequence(
+            "Changes, outside the heap", "Sources", "Sites, in the heap", "Classes, by census")
+        .doesNotContain("Changes, in the heap");
     assertThat(texts("#summary p b")).containsExactly("In the heap: ", "Outside the heap: ");
     assertThat(texts("#caveats p")).isEmpty();
     assertThat(texts("#classes td.code")).contains("byte[]").doesNotContain("Unsafe");
