@@ -44,7 +44,7 @@ final class NativeAccuracyProbe {
   private static final List<Site> MIXED =
       List.of(
           new Site(ARENA, 4 * KIB, ""),
-          new Site(JNI, 512, ""),
+          new Site(JNI, KIB, ""),
           new Site(JNI, 64 * KIB, ""),
           new Site(JNI, 4096 * KIB, ""),
           new Site(FFM, 4 * KIB, ""));
@@ -73,7 +73,7 @@ final class NativeAccuracyProbe {
       headings.add(tool.title());
       columns.add(
           bench.probe(
-              NativeSection.JVM_OPTIONS, NativeAccuracyProbe.class, tool, bench.repetitions(8)));
+              NativeSection.JVM_OPTIONS, NativeAccuracyProbe.class, tool, bench.repetitions(7)));
     }
     Table table =
         bench

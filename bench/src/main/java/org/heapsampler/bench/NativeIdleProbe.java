@@ -39,7 +39,7 @@ final class NativeIdleProbe {
     List<String> options = NativeSection.JVM_OPTIONS;
     PairedJvms jvms =
         PairedJvms.run(
-            bench.repetitions(10),
+            bench.repetitions(8),
             () -> bench.probe(options, NativeIdleProbe.class, true),
             () -> bench.probe(stock.orElse(bench.jdk()), options, NativeIdleProbe.class, false));
     String baseline = stock.isPresent() ? "unpatched" : "a JVM that never recorded";
