@@ -70,12 +70,12 @@ enum Cleanup {
   /** Returns whether the last collection freed nearly all that the pile had then. */
   boolean isGarbage(Pile pile) {
     long millis = lastCollectionMillis(pile);
-    List<Row> survivors = bornBefore(pile, millis);
-    long freed =
-        Math.max(
-            pile.mostDied(),
-            Rows.sum(pile.latest(), ALLOC_SPACE) - Rows.sum(pile.latest(), INUSE_SPACE));
-    return millis > 0 && freed > Math.max(4 * Rows.sum(survivors, INUSE_SPACE), pile.bytes() / 20);
+    double atPaceSince = (double) pile.bytes() * millis / Math.max(pile.end().millis() - millis, 1);
+    long freed = Rows.sum(pile.latest(), ALLOC_SPACE) - Rows.sum(pile.latest(), INUSE_SPACE);
+    // Far more is freed where the program frees most of it itself, and forgets the rest.
+    boolean hadPiledUp =
+        Math.max(pile.mostDied(), freed < 3 * atPaceSince ? freed : 0) > pile.bytes() / 20;
+    return hadPiledUp && Rows.sum(bornBefore(pile, millis), INUSE_SPACE) < atPaceSince / 4;
   }
 
   private boolean hasOutlivedCollections(Pile pile) {

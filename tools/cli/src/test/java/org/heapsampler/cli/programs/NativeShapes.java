@@ -60,8 +60,16 @@ public final class NativeShapes {
     }
   }
 
+  /** One in four is forgotten. */
   private void deflate() {
-    kept.add(new Deflater());
+    for (int i = 0; i < 4; i++) {
+      Deflater deflater = new Deflater();
+      if (i == 0) {
+        kept.add(deflater);
+      } else {
+        deflater.end();
+      }
+    }
   }
 
   private void fillArena() throws Exception {
