@@ -36,10 +36,8 @@ final class BothSides {
                   Comparator.comparing((Suspect each) -> !isSoft(each))
                       .thenComparingLong(each -> each.reachable().value()));
       inside.ifPresent(left::remove);
-      joined.add(
-          inside
-              .map(each -> join(each, outside))
-              .orElseGet(() -> withHolder(outside, heapProfiles)));
+      Suspect held = withHolder(outside, heapProfiles);
+      joined.add(inside.map(each -> join(each, held)).orElse(held));
     }
     joined.addAll(left);
     return joined;
@@ -97,7 +95,14 @@ final class BothSides {
             ? "only soft references hold its owners, but the JVM clears those by how full the heap is"
             : "the heap shows it too, as "
                 + inside.classes().stream().findFirst().orElse("objects");
-    return withReason(outside, confidence, reason, inside.holder());
+    // The line may also have loaded some classes, which a root of the JVM holds.
+    Optional<Suspect.Holder> holder =
+        inside
+            .holder()
+            .filter(each -> !each.field().startsWith("["))
+            .or(outside::holder)
+            .or(inside::holder);
+    return withReason(outside, confidence, reason, holder);
   }
 
   private static Suspect withReason(
@@ -138,9 +143,10 @@ final class BothSides {
     }
     Piles piles = new Piles(series, series.checkpoints());
     return piles.all().stream()
-        .max(Comparator.comparingLong(Pile::bytes))
-        .flatMap(piles::holderOf)
+        .sorted(Comparator.comparingLong(pile -> -pile.bytes()))
+        .flatMap(pile -> piles.holderOf(pile).stream())
         .filter(choice -> isTelling(choice.name(), series.application()))
+        .findFirst()
         .map(Suspects::holder);
   }
 }

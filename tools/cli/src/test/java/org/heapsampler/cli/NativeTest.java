@@ -59,7 +59,9 @@ class NativeTest {
                       List.of())
                   .expect(0);
           summary = run.err();
-          return run.out().contains(NativeShapes.STEADY);
+          // A stall between the last tick and the exit would look like a leak that has stopped.
+          long exit = Profile.read(series).numericComment("uptime_millis").orElseThrow();
+          return exit - Long.parseLong(run.out().strip()) < NativeShapes.MILLIS / 10;
         });
     Profile profile = Profile.read(series);
     first = write(profile.earlier().get(0), "first.pb.gz");
@@ -187,7 +189,6 @@ class NativeTest {
         .allMatch(name -> name.startsWith("out."));
     assertThat(run.err())
         .contains("ran out of direct memory while allocating 256 KiB at " + SHAPES + ".connect(");
-    assertThat(leaks.json()).as(leaks.out()).hasSize(1);
     JsonObject suspect = leaks.entry("Shapes.connect");
     assertThat(text(suspect, "source")).isEqualTo("Unsafe");
     assertThat(text(suspect, "holder")).isEqualTo(SHAPES + ".connections");

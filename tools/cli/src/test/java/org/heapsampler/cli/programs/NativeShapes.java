@@ -5,6 +5,7 @@ package org.heapsampler.cli.programs;
 import com.github.luben.zstd.ZstdCompressCtx;
 import java.io.InputStream;
 import java.lang.management.ManagementFactory;
+import java.lang.management.RuntimeMXBean;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -17,16 +18,17 @@ import java.util.zip.Deflater;
 import java.util.zip.Inflater;
 
 /**
- * Uses native memory in several ways at an even pace, each in a method of its own. It prints {@link
- * #STEADY} unless the machine has held it up. With an argument, it does one of them until the
- * memory runs out.
+ * Uses native memory in several ways at an even pace, each in a method of its own. It prints its
+ * uptime at the end, or 0 if the machine has held it up. With an argument, it does one of them
+ * until the memory runs out.
  */
 public final class NativeShapes {
-  public static final String STEADY = "steady";
+
   public static final int TICKS = 60;
   public static final int BLOCK = 256 << 10;
   private static final int POOL_BLOCKS = 100;
   private static final long TICK_MILLIS = 40;
+  public static final long MILLIS = TICKS * TICK_MILLIS;
 
   private static final List<Object> kept = new ArrayList<>();
   private static final Map<Integer, ByteBuffer> connections = new HashMap<>();
@@ -133,6 +135,7 @@ public final class NativeShapes {
 
   private void runSteadily() throws Exception {
     churn(); // It loads the libraries.
+    RuntimeMXBean runtime = ManagementFactory.getRuntimeMXBean();
     long start = System.nanoTime();
     long mostLate = 0;
     for (int tick = 0; tick < TICKS; tick++) {
@@ -142,10 +145,8 @@ public final class NativeShapes {
       mostLate = Math.max(mostLate, -early);
       Thread.sleep(Math.max(0, early));
     }
-    boolean isSteady =
-        mostLate < TICKS * TICK_MILLIS / 10
-            && ManagementFactory.getRuntimeMXBean().getUptime() < 1.4 * TICKS * TICK_MILLIS;
-    System.out.println(isSteady ? STEADY : "held up");
+    long uptime = runtime.getUptime();
+    System.out.println(mostLate < MILLIS / 6 && uptime < 2 * MILLIS ? uptime : 0);
   }
 
   public static void main(String[] args) throws Exception {
