@@ -82,13 +82,13 @@ final class BothSides {
             : inside.strong() ? inside.confidence() : outside.confidence();
     boolean ownsMemory = inside.classes().indexOf("java.nio.DirectByteBuffer") == 0;
     if (!ownsMemory
+        && !isSoft(inside)
         && !inside.sites().isEmpty()
         && inside.reachable().value() > outside.reachable().value()) {
       String reason =
           "it also keeps %s outside the heap, from %s"
               .formatted(Units.bytes(outside.reachable().value()), outside.sources().get(0));
-      return withReason(
-          inside, isSoft(inside) ? inside.confidence() : confidence, reason, inside.holder());
+      return withReason(inside, confidence, reason, inside.holder());
     }
     String reason =
         isSoft(inside)

@@ -121,10 +121,17 @@ enum Cleanup {
       return Optional.of(
           "Call end() on each Inflater and Deflater, or close the stream that made it. Until then its memory waits for a garbage collection, and does nothing to bring one about.");
     }
-    return hasMuchFromBefore(pile, wholeHeapMillis(pile))
-        ? Optional.empty()
-        : Optional.of(
-            "Dead %s keep their memory until they are collected, and no whole-heap collection has examined most of these. Record with --event heap,native, which asks for some."
-                .formatted(owners));
+    return hasMuchFromBefore(pile, wholeHeapMillis(pile)) ? Optional.empty() : Optional.of(doubt());
+  }
+
+  private String doubt() {
+    return "Dead %s keep their memory until they are collected, and no whole-heap collection has examined most of these. Record with --event heap,native, which asks for some."
+        .formatted(owners);
+  }
+
+  /** Returns the advice that is left once it is known that something holds the owners. */
+  static List<String> withoutDoubts(List<String> advice) {
+    List<String> doubts = Arrays.stream(values()).map(Cleanup::doubt).toList();
+    return advice.stream().filter(sentence -> !doubts.contains(sentence)).toList();
   }
 }

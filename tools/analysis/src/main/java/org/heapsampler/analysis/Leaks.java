@@ -93,7 +93,6 @@ public record Leaks(
       String prefix =
           namesJvm ? each.latest.comment("pid").map("JVM %s: "::formatted).orElse("") : "";
       String subject = !hasBoth ? "" : isNative ? " for native memory" : " for the heap";
-
       each.verdict
           .notes("Cannot tell" + subject + ": ", each.knowsBest(jvm))
           .forEach(note -> notes.add(prefix + note));

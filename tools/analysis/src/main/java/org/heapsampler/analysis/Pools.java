@@ -9,9 +9,7 @@ import org.heapsampler.api.Row;
 
 /** Tells the memory that an allocator takes in large chunks, to hand it out in small parts. */
 final class Pools {
-  /**
-   * It fits the classes of Netty, Jetty, Undertow and XNIO, and no pool of threads or connections.
-   */
+  /** It fits pools of buffers, such as Netty's, and no pool of threads or connections. */
   private static final Pattern CLASS =
       Pattern.compile("Pool\\w*(Arena|Chunk|Allocator)|Buffer(Slice)?Pool");
 

@@ -103,7 +103,7 @@ public record Suspect(
         size,
         sureness,
         List.copyOf(reasons),
-        advice,
+        heldBy.isPresent() ? Cleanup.withoutDoubts(advice) : advice,
         births,
         stack,
         callers,
