@@ -99,7 +99,8 @@ OFF_HEAP(void, Hazards, throwAndFill)(JNIEnv* jni, jclass, jlongArray array, jlo
   });
 }
 
-static thread_local std::function<void()> coroutine_body;
+// A coroutine takes no pointer as an argument.
+static thread_local const std::function<void()>* coroutine_body;
 
 OFF_HEAP(void, Hazards, fillOnOwnStack)(JNIEnv* jni, jclass, jlongArray array, jlong size) {
   with_blocks(jni, array, [=](jlong* blocks, jsize count) {
@@ -109,8 +110,9 @@ OFF_HEAP(void, Hazards, fillOnOwnStack)(JNIEnv* jni, jclass, jlongArray array, j
     getcontext(&coroutine);
     coroutine.uc_stack = {stack.data(), 0, stack.size()};
     coroutine.uc_link = &caller;
-    coroutine_body = [=] { fill(blocks, count, size); };
-    makecontext(&coroutine, [] { coroutine_body(); }, 0);
+    const std::function<void()> body = [=] { fill(blocks, count, size); };
+    coroutine_body = &body;
+    makecontext(&coroutine, [] { (*coroutine_body)(); }, 0);
     swapcontext(&caller, &coroutine);
   });
 }

@@ -1,6 +1,7 @@
 // Copyright The heapsampler authors
 // SPDX-License-Identifier: GPL-2.0-only
 
+import static heapsampler.offheap.Blocks.EVERYTHING;
 import static heapsampler.offheap.Blocks.SIZE;
 
 import heapsampler.Check;
@@ -46,7 +47,7 @@ public final class BesideNativemem {
     if (theyStartFirst) {
       tell("start,nativemem");
     }
-    Recording recording = Recording.start("event=native rate=0");
+    Recording recording = Recording.start(EVERYTHING);
     if (!theyStartFirst) {
       tell("start,nativemem");
     }

@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 import static heapsampler.SampleType.ALLOC_SPACE;
+import static heapsampler.offheap.Blocks.EVERYTHING;
 import static heapsampler.offheap.Blocks.SIZE;
 
 import heapsampler.Check;
@@ -18,7 +19,7 @@ import java.util.Set;
 /** Checks that a library's blocks count exactly, whichever way it allocates them. */
 final class EveryWay {
   /** What {@link #check} needs of a recording. */
-  static final String OPTIONS = "event=native rate=0 threads=true";
+  static final String OPTIONS = EVERYTHING + " threads=true";
 
   private static final int COUNT = 5;
 

@@ -3,6 +3,7 @@
 
 import static heapsampler.SampleType.ALLOC_SPACE;
 import static heapsampler.SampleType.INUSE_SPACE;
+import static heapsampler.offheap.Blocks.EVERYTHING;
 import static heapsampler.offheap.Blocks.SIZE;
 
 import heapsampler.Cases;
@@ -26,7 +27,6 @@ import java.util.stream.Stream;
 
 /** Where the sampler meets a collector's pauses. These cases are short, and run in many JVMs. */
 public final class HazardCases {
-  static final String EVERYTHING = "event=native rate=0";
 
   private static final int COUNT = 100;
 

@@ -58,13 +58,15 @@ public final class NativeApp {
     Check.equal(SIZE, ByteBuffer.allocateDirect(SIZE).capacity(), "capacity");
   }
 
+  /** It takes nothing from the heap, so it causes no collection. */
   private static void allocateThroughTheExit() {
-    Hazards.churnUnattached();
+    long[] blocks = new long[1000];
+    Hazards.freeUnattached(blocks); // loads the library
     Runnable endless =
         () -> {
           while (true) {
-            Hazards.churnUnattached();
-            Blocks.keep(UnsafeMemory.ALLOCATOR, 10, 8).close();
+            Hazards.fillUnattached(blocks, SIZE, 2);
+            Hazards.freeUnattached(blocks);
           }
         };
     Thread.ofPlatform().daemon().start(endless);

@@ -62,12 +62,16 @@ public class TestNativeCompany {
         switch (collector) {
           case G1 -> "-Xcheck:jni";
           case PARALLEL -> "-XX:NativeMemoryTracking=detail";
-          case SERIAL -> "-Xint";
+          case SERIAL -> "-XX:-UseCompressedOops";
           case Z -> "-XX:StartHeapSampling=rate=4k,file=beside.pb.gz";
           case SHENANDOAH -> "-XX:-UseCompressedClassPointers";
           case GENERATIONAL_SHENANDOAH -> "-XX:+UseCompactObjectHeaders";
           case EPSILON -> "-DcollectsNothing=true";
         });
+    if (collector != GcChoice.G1 && collector != GcChoice.Z) {
+      // So short a run spends more time in C2 than it gains.
+      arguments.add("-XX:TieredStopAtLevel=1");
+    }
     arguments.addAll(List.of("-Xmx512m", HazardCases.class.getName()));
     Check.lacks(Launch.succeeds(arguments), "WARNING in native method");
   }
@@ -82,7 +86,7 @@ public class TestNativeCompany {
     if (!withJemalloc(List.of("cat", "/proc/self/maps")).succeeds().contains("/" + JEMALLOC)) {
       throw new SkippedException(JEMALLOC + " is not installed");
     }
-    succeedsWithJemalloc(HazardCases.class.getName());
+    succeedsWithJemalloc("-XX:TieredStopAtLevel=1", HazardCases.class.getName());
     succeedsWithJemalloc("-XX:StartHeapSampling=event=native", Chain.class.getName());
   }
 

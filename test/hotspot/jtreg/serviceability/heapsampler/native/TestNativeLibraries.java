@@ -14,6 +14,7 @@ import static heapsampler.SampleType.ALLOC_OBJECTS;
 import static heapsampler.SampleType.ALLOC_SPACE;
 import static heapsampler.SampleType.INUSE_OBJECTS;
 import static heapsampler.SampleType.INUSE_SPACE;
+import static heapsampler.offheap.Blocks.EVERYTHING;
 import static heapsampler.offheap.Blocks.IMPOSSIBLE;
 import static heapsampler.offheap.Blocks.SIZE;
 
@@ -53,7 +54,6 @@ import java.util.stream.Stream;
 import java.util.zip.Deflater;
 
 public class TestNativeLibraries {
-  private static final String EVERYTHING = "event=native rate=0";
   private static final String LIBC = "libc.so.6";
   private static final List<Function<Path, Library>> LOADERS =
       List.of(Library::byJni, Library::byFfm, Library::byDlopen);

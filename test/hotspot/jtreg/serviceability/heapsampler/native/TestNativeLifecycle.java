@@ -7,7 +7,8 @@
  * @requires os.family == "linux" & vm.gc == "null"
  * @library /serviceability/heapsampler/lib
  * @build heapsampler.* heapsampler.offheap.* heapsampler.jvmti.Launch
- * @run main/othervm/native TestNativeLifecycle
+ * @comment Serial collects the whole heap only when it is full or is asked to.
+ * @run main/othervm/native -XX:+UseSerialGC -Xms128m -XX:TieredStopAtLevel=1 TestNativeLifecycle
  */
 
 import static heapsampler.SampleType.INUSE_SPACE;

@@ -8,13 +8,14 @@
  * @library /serviceability/heapsampler/lib
  * @build heapsampler.* heapsampler.offheap.* heapsampler.jvmti.Threads
  * @run main/othervm/native --enable-native-access=ALL-UNNAMED -XX:NativeMemoryTracking=summary
- *      -XX:HeapSamplingMaxMemory=8m TestNativeLimit
+ *      -XX:HeapSamplingMaxMemory=8m -XX:TieredStopAtLevel=1 TestNativeLimit
  */
 
 import static heapsampler.SampleType.ALLOC_OBJECTS;
 import static heapsampler.SampleType.ALLOC_SPACE;
 import static heapsampler.SampleType.INUSE_OBJECTS;
 import static heapsampler.SampleType.INUSE_SPACE;
+import static heapsampler.offheap.Blocks.EVERYTHING;
 
 import heapsampler.Allocate;
 import heapsampler.Cases;
@@ -42,7 +43,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 public class TestNativeLimit {
-  private static final String EVERYTHING = "event=native rate=0 depth=4";
+  private static final String SHALLOW = EVERYTHING + " depth=4";
   private static final int STEPS = 10;
   private static final int PER_STEP = 24_000;
   private static final int COUNT = STEPS * PER_STEP;
@@ -92,7 +93,7 @@ public class TestNativeLimit {
   @Case
   static void thinningIsUnbiasedAndSparesALargeBlock() {
     int large = 16 << 20;
-    try (Recording recording = Recording.start(EVERYTHING);
+    try (Recording recording = Recording.start(SHALLOW);
         Blocks _ = Blocks.keep(LIBRARY.malloc(), 1, large)) {
       List<Blocks> small = repeatWithinLimit(() -> Blocks.keep(LIBRARY.malloc(), PER_STEP, SMALL));
       checkUnbiased(checkThinned(recording, LIBRARY.source()));
@@ -103,7 +104,7 @@ public class TestNativeLimit {
 
   @Case
   static void threadsThatAreNotAttachedThinToo() {
-    try (Recording recording = Recording.start(EVERYTHING)) {
+    try (Recording recording = Recording.start(SHALLOW)) {
       List<long[]> arrays =
           repeatWithinLimit(
               () -> {
@@ -122,7 +123,7 @@ public class TestNativeLimit {
     List<Object> arrays = new ArrayList<>();
     kept = arrays;
     try (Recording heap = Recording.start("heap", "rate=0 depth=2");
-        Recording recording = Recording.start(EVERYTHING)) {
+        Recording recording = Recording.start(SHALLOW)) {
       List<Blocks> blocks =
           repeatWithinLimit(
               () -> {
@@ -150,7 +151,7 @@ public class TestNativeLimit {
     Threads.amid(
         List.of(replace, replace, replace),
         () -> {
-          try (Recording recording = Recording.start(EVERYTHING)) {
+          try (Recording recording = Recording.start(SHALLOW)) {
             Check.eventually(() -> recording.status().number("follow_rate") > 0, "thinning");
             NativeMemory.checkWithinLimit();
           }
@@ -171,7 +172,7 @@ public class TestNativeLimit {
   static void endlessStacksAreFolded() {
     int perStep = 10_000;
     AtomicInteger paths = new AtomicInteger();
-    try (Recording recording = Recording.start("event=native rate=0")) {
+    try (Recording recording = Recording.start(EVERYTHING)) {
       repeatWithinLimit(
           () -> {
             IntStream.range(0, perStep).forEach(_ -> allocateAtEndOf(paths.getAndIncrement(), 18));

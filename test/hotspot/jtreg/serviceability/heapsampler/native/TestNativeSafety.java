@@ -8,10 +8,11 @@
  * @library /serviceability/heapsampler/lib
  * @build heapsampler.* heapsampler.offheap.* heapsampler.jvmti.Threads
  * @run main/othervm/native --enable-native-access=ALL-UNNAMED -XX:NativeMemoryTracking=summary
- *      TestNativeSafety
+ *      -XX:TieredStopAtLevel=1 TestNativeSafety
  */
 
 import static heapsampler.SampleType.INUSE_SPACE;
+import static heapsampler.offheap.Blocks.EVERYTHING;
 import static heapsampler.offheap.Blocks.IMPOSSIBLE;
 import static heapsampler.offheap.Blocks.SIZE;
 
@@ -47,7 +48,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 public class TestNativeSafety {
-  private static final String EVERYTHING = "event=native rate=0";
   private static final int ENOMEM = 12;
   private static final int EDOM = 33;
   private static final Library LIBRARY = Library.byJni(Binding.LAZY.copy());
@@ -232,11 +232,18 @@ public class TestNativeSafety {
     Blocks.keep(allocator, 100, 100).close();
   }
 
+  private static void churnUnattached() {
+    long[] blocks = new long[1000];
+    Hazards.fillUnattached(blocks, 100, 2);
+    Hazards.freeUnattached(blocks);
+  }
+
   @Case
   static void childOfAForkAllocatesWhileOtherThreadsDid() {
     try (Recording recording = Recording.start(EVERYTHING)) {
       Threads.amid(
-          List.of(() -> churn(LIBRARY.malloc()), Hazards::churnUnattached, recording::status),
+          List.of(
+              () -> churn(LIBRARY.malloc()), TestNativeSafety::churnUnattached, recording::status),
           () -> {
             for (int i = 0; i < 10; i++) {
               long block = LIBRARY.malloc().allocate(SIZE);
@@ -258,7 +265,7 @@ public class TestNativeSafety {
         List.of(
             () -> churn(LIBRARY.allocator(Way.any(random))),
             () -> churn(random.nextBoolean() ? handles : UnsafeMemory.ALLOCATOR),
-            Hazards::churnUnattached,
+            TestNativeSafety::churnUnattached,
             () -> {
               try (Library library = Library.byDlopen(file)) {
                 churn(library.malloc());

@@ -13,6 +13,7 @@
 import static heapsampler.SampleType.ALLOC_SPACE;
 import static heapsampler.SampleType.INUSE_OBJECTS;
 import static heapsampler.SampleType.INUSE_SPACE;
+import static heapsampler.offheap.Blocks.EVERYTHING;
 import static heapsampler.offheap.Blocks.IMPOSSIBLE;
 import static heapsampler.offheap.Blocks.SIZE;
 import static java.lang.constant.ConstantDescs.MTD_void;
@@ -53,7 +54,6 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 public class TestNativeSources {
-  private static final String EVERYTHING = "event=native rate=0";
   private static final Allocator UNSAFE = UnsafeMemory.ALLOCATOR;
   private static final Library LIBRARY = Library.byJni(Binding.EAGER.copy());
 

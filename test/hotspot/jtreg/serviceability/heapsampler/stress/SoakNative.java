@@ -74,7 +74,8 @@ final class SoakNative {
   }
 
   private static void churnOnTrail(Random random) {
-    Trail.walk(random.nextInt(Trail.CODES), () -> churn(BY_JNI.malloc(), random));
+    Allocator allocator = random.nextBoolean() ? BY_JNI.malloc() : UnsafeMemory.ALLOCATOR;
+    Trail.walk(random.nextInt(Trail.CODES), () -> churn(allocator, random));
   }
 
   private static void keep(Random random) {

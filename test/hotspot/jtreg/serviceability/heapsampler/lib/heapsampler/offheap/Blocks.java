@@ -17,6 +17,9 @@ import java.util.List;
 
 /** Blocks of native memory, and what a profile should say of them. Closing frees them. */
 public final class Blocks implements AutoCloseable {
+  /** The options of a recording that samples every allocation. */
+  public static final String EVERYTHING = "event=native rate=0";
+
   /** A size that every way can give, and that nothing else in a JVM asks for. */
   public static final int SIZE = 47 * Way.ALIGNMENT;
 

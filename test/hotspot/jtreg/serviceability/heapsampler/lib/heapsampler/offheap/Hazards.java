@@ -24,13 +24,6 @@ public final class Hazards {
 
   public static native void freeUnattached(long[] blocks);
 
-  /** Such threads allocate some blocks, and another frees them. */
-  public static void churnUnattached() {
-    long[] blocks = new long[1000];
-    fillUnattached(blocks, 100, 2);
-    freeUnattached(blocks);
-  }
-
   /** A thread fills one half while it is attached with no Java frame, and the other afterwards. */
   public static native void fillAroundAttachment(long[] blocks, long size);
 
