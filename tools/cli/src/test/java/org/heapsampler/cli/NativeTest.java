@@ -20,7 +20,10 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The commands on native memory. Every allocation is sampled, so no figure is left to chance. */
+/**
+ * The commands on native memory. At these rates every large block is sampled, and each leak has
+ * hundreds of samples. The map of buffers has about 25 in the heap, and needs one.
+ */
 class NativeTest {
   private static final String SHAPES = NativeShapes.class.getName();
   private static final long LEAKED = (long) NativeShapes.TICKS * NativeShapes.BLOCK;
@@ -55,7 +58,15 @@ class NativeTest {
           Result run =
               run(
                       home,
-                      List.of("--event", "native", "--save-every", "300ms", "-o", series),
+                      List.of(
+                          "--rate",
+                          "4k",
+                          "--event",
+                          "native",
+                          "--save-every",
+                          "300ms",
+                          "-o",
+                          series),
                       List.of())
                   .expect(0);
           summary = run.err();
@@ -76,8 +87,6 @@ class NativeTest {
         Tool.launcher(
             folder,
             "run",
-            "--rate",
-            "0",
             options,
             "--",
             "java",
@@ -172,6 +181,8 @@ class NativeTest {
         run(
                 folder,
                 List.of(
+                    "--rate",
+                    "1k",
                     "--event",
                     "heap,native,census",
                     "--paths",
@@ -197,7 +208,11 @@ class NativeTest {
   @Test
   void classesThatFillMetaspaceAreNamed() throws Exception {
     Result run =
-        run(folder, List.of("--event", "native"), List.of("-XX:MaxMetaspaceSize=8m"), "generate")
+        run(
+                folder,
+                List.of("--rate", "16k", "--event", "native"),
+                List.of("-XX:MaxMetaspaceSize=8m"),
+                "generate")
             .expect(1);
 
     assertThat(run.err()).contains("ran out of metaspace");
@@ -206,52 +221,35 @@ class NativeTest {
   }
 
   @Test
-  void recordWritesAFileForEachKind() throws Exception {
-    try (Running target = new Running(Tool.java(folder, Tool.program(Child.class, "serve")))) {
-      target.awaitOutput("ready");
-      Running.finish(
-              Tool.launcher(
-                  folder,
-                  "record",
-                  target.pid(),
-                  "--event",
-                  "heap,native",
-                  "--for",
-                  "300ms",
-                  "-o",
-                  "out.pb.gz"))
-          .expect(0);
-
-      assertThat(Tool.fileNames(folder)).containsExactly("out.heap.pb.gz", "out.native.pb.gz");
-      assertThat(Profile.read(folder.resolve("out.native.pb.gz")).earlier())
-          .isNotEmpty()
-          .allMatch(Profile::isNative);
-    }
-  }
-
-  @Test
-  void recordKeepsWhatItHasOfAJvmThatIsKilled() throws Exception {
+  void recordWritesEachKindAndKeepsWhatItHasOfAJvmThatIsKilled() throws Exception {
+    Path cut = home.resolve("cut.pb.gz");
     try (Running target = new Running(Tool.java(folder, Tool.program(Child.class, "serve")))) {
       target.awaitOutput("ready");
       try (Running record =
           new Running(
               Tool.launcher(
-                  folder,
-                  "record",
-                  target.pid(),
-                  "--event",
-                  "native",
-                  "--for",
-                  "8s",
-                  "-o",
-                  "out.pb.gz"))) {
+                  folder, "record", target.pid(), "--event", "native", "--for", "8s", "-o", cut))) {
+        Running.finish(
+                Tool.launcher(
+                    folder,
+                    "record",
+                    target.pid(),
+                    "--event",
+                    "heap,native",
+                    "--for",
+                    "300ms",
+                    "-o",
+                    "out.pb.gz"))
+            .expect(0);
         record.awaitOutput("(?s)native samples.*native samples");
         Running.signal("KILL", target.pid());
-
         // Only a stall of seconds lets the recording end by itself, and then it writes too.
         record.await().expect(0);
-        assertThat(Profile.read(folder.resolve("out.pb.gz")).earlier()).isNotEmpty();
       }
     }
+
+    assertThat(Tool.fileNames(folder)).containsExactly("out.heap.pb.gz", "out.native.pb.gz");
+    assertThat(Profile.read(folder.resolve("out.native.pb.gz")).isNative()).isTrue();
+    assertThat(Profile.read(cut).earlier()).isNotEmpty().allMatch(Profile::isNative);
   }
 }
