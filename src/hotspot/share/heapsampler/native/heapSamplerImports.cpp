@@ -53,7 +53,7 @@ class Redirection : private Library::SlotClosure {
       return original;
     }
     // A program that is not position-independent passes such a stub off as the function.
-    const uintptr_t predicted = _all.predict(slot.function);
+    const uintptr_t predicted = _all.predict(_library, slot.function);
     return _library.contains(predicted) && predicted != own_definition ? 0 : predicted;
   }
 

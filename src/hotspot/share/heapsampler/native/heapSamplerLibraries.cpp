@@ -70,12 +70,16 @@ static bool is_c_library(const Library& library) {
   return library.has_name("libc.so") || library.has_name("ld-musl");
 }
 
+static bool is_standard(const Library& library) {
+  return is_c_library(library) || library.has_name("ld-linux") || library.has_name("libstdc++.so") || library.has_name("libc++");
+}
+
 bool Libraries::is_allocator(const Library& library) const {
   return library.contains(global(Functions::index_of("malloc"))) && !is_c_library(library);
 }
 
 // A wrong guess would hand memory of one allocator to another.
-uintptr_t Libraries::predict(uint function) const {
+uintptr_t Libraries::predict(const Library& caller, uint function) const {
   uintptr_t found = global(function);
   bool is_certain = true;
   for_each([&](const Library& library) {
@@ -86,9 +90,9 @@ uintptr_t Libraries::predict(uint function) const {
     if (found == 0) {
       found = definition; // as for operator new, which the launcher does not need
     } else {
-      // These are made to be overridden. Any other might be the choice of a deep binding that has yet to show.
-      const bool gives_way = is_c_library(library) || library.has_name("libstdc++.so") || library.has_name("libc++");
-      is_certain &= global(function) != 0 && gives_way && !_has_deep_binding;
+      // The global one wins unless the binding is deep. That may have yet to show where a library brings its own allocator.
+      const bool is_near = &library == &caller || caller.needs(library) || library.needs(caller);
+      is_certain &= global(function) != 0 && !_has_deep_binding && (!is_near || is_standard(library));
     }
   });
   return is_certain ? found : 0;

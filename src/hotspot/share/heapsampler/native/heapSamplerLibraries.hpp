@@ -67,7 +67,7 @@ public:
   bool is_allocator(const Library& library) const;
 
   // The linker fills a slot only at its first call. This is what it will put there, or 0 if that is not certain.
-  uintptr_t predict(uint function) const;
+  uintptr_t predict(const Library& caller, uint function) const;
 };
 
 } // namespace heapsampler

@@ -94,6 +94,18 @@ bool Library::has_name(const char* prefix) const {
   return strncmp(slash == nullptr ? _path : slash + 1, prefix, strlen(prefix)) == 0;
 }
 
+bool Library::needs(const Library& other) const {
+  const char* const slash = strrchr(other._path, '/');
+  const uintptr_t own_name = other.dynamic_value(DT_SONAME);
+  const char* const name = own_name != 0 ? other.dynamic_table<char>(DT_STRTAB) + own_name : slash == nullptr ? other._path : slash + 1;
+  for (const Elf64_Dyn* entry = (const Elf64_Dyn*)_dynamic; entry != nullptr && entry->d_tag != DT_NULL; entry++) {
+    if (entry->d_tag == DT_NEEDED && strcmp(dynamic_table<char>(DT_STRTAB) + entry->d_un.d_val, name) == 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
 // Calls go through a slot of the first two types. The third is a pointer in the library's data.
 static const uint jump_slot = AMD64_ONLY(R_X86_64_JUMP_SLOT) AARCH64_ONLY(R_AARCH64_JUMP_SLOT);
 static const uint global_data = AMD64_ONLY(R_X86_64_GLOB_DAT) AARCH64_ONLY(R_AARCH64_GLOB_DAT);

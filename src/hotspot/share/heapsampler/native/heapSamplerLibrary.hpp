@@ -45,6 +45,8 @@ public:
 
   const char* path() const;
   bool has_name(const char* prefix) const;
+  // Whether it names the other as a dependency.
+  bool needs(const Library& other) const;
   bool contains(uintptr_t address) const { return address >= _start && address < _end; }
 
   // Where the library has this function for others to call, or 0.
