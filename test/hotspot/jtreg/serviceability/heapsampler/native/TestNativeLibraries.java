@@ -98,6 +98,17 @@ public class TestNativeLibraries {
   }
 
   @Case
+  static void unrelatedLibraryWithItsOwnFreeHidesNoCall() {
+    long unrelated = Linking.open("libHeapSamplerOwnFree.so");
+    Check.that(unrelated != 0, "cannot load the library");
+    try (Recording recording = Recording.start(EveryWay.OPTIONS)) {
+      EveryWay.check(recording, Library.byJni(Binding.LAZY.copy()));
+    } finally {
+      Linking.close(unrelated);
+    }
+  }
+
+  @Case
   static void libraryInWhichNothingIsLookedUpIsFoundInTime() {
     long twin = Linking.open(Binding.EAGER.copy().toString());
     long allocate = Linking.symbol(twin, "heapsampler_allocate") - Linking.base(twin);
