@@ -26,10 +26,10 @@ class alignas(DEFAULT_PADDING_SIZE) AddressTable::Stripe {
     uint summary = 0;
     for (uint32_t link = first_link(address); link != 0; link = at(link - 1).next) {
       bucket |= bits_of(at(link - 1).address);
-      summary |= summary_bit_of(at(link - 1).address);
+      summary |= summary_bits_of(at(link - 1).address);
     }
     Atomic::store(&_buckets[bucket_of(address)], bucket);
-    Atomic::store(&_summaries[bucket_of(address)], (uint8_t)summary);
+    Atomic::store(&_summaries[bucket_of(address)], (uint16_t)summary);
   }
 
   // Makes the link that leads to the sample at this index lead elsewhere.
@@ -86,8 +86,8 @@ public:
       return false;
     }
     set_first_link(sample.address, length(), bits_of(sample.address));
-    volatile uint8_t* const summary = &_summaries[bucket_of(sample.address)];
-    Atomic::store(summary, (uint8_t)(Atomic::load(summary) | summary_bit_of(sample.address)));
+    volatile uint16_t* const summary = &_summaries[bucket_of(sample.address)];
+    Atomic::store(summary, (uint16_t)(Atomic::load(summary) | summary_bits_of(sample.address)));
     _metadata_count += sample.loader != nullptr;
     counts[sample.tag].live++;
     return true;
@@ -129,7 +129,7 @@ public:
 };
 
 volatile uint64_t* AddressTable::_buckets = nullptr;
-volatile uint8_t* AddressTable::_summaries = nullptr;
+volatile uint16_t* AddressTable::_summaries = nullptr;
 size_t AddressTable::_bucket_mask = 0;
 AddressTable::Stripe* AddressTable::_stripes = nullptr;
 volatile uint AddressTable::_stripe_count = 0;
@@ -142,7 +142,7 @@ static uint members = 0;
 
 // If samples fill the whole limit, a chain has about ten.
 static size_t bucket_count() { return round_down_power_of_2(clamp<size_t>(HeapSamplingMaxMemory / 512, 2 * K, 16 * M)); }
-static size_t bucket_bytes() { return align_up(bucket_count() * (sizeof(uint64_t) + sizeof(uint8_t)), os::vm_page_size()); }
+static size_t bucket_bytes() { return align_up(bucket_count() * (sizeof(uint64_t) + sizeof(uint16_t)), os::vm_page_size()); }
 
 bool AddressTable::map() {
   // Each stripe has a block that is partly empty, so a small limit allows only a few.
@@ -157,7 +157,7 @@ bool AddressTable::map() {
     return false;
   }
   _buckets = (uint64_t*)start;
-  _summaries = (uint8_t*)(_buckets + bucket_count());
+  _summaries = (uint16_t*)(_buckets + bucket_count());
   _bucket_mask = bucket_count() - 1;
   _stripes = (Stripe*)(start + bucket_bytes());
   for (uint i = 0; i < count; i++) {

@@ -15,13 +15,13 @@ namespace heapsampler {
 // The live samples of all native recordings, by address. Any thread may use it, in any state.
 //
 // Every free in the process asks whether its address is a sample, and nearly always it is not. Two filters
-// answer that with no lock. Each bucket has a byte in the first, which is small enough to stay in the processor's
+// answer that with no lock. Each bucket has two bytes in the first, which is small enough to stay in the processor's
 // cache, and a word in the second:
 //
-//   summary   | 8 bits, of which each sample in the bucket sets one |
-//   bucket    | 32 bits, of which each sets two | the first sample of the bucket's chain |
+//   summary   | 16 bits, of which each sample in the bucket sets two |
+//   bucket    | 32 bits, of which each sets two others | the first sample of the bucket's chain |
 //
-// With 100,000 samples and the default memory limit, one free in 11 passes the first in vain, and few of those the second.
+// With 100,000 samples and the default memory limit, about one free in 50 passes the first in vain, and few of those the second.
 // The buckets are divided into stripes, each with a lock and a dense array of its samples.
 class AddressTable : AllStatic {
 public:
@@ -53,7 +53,7 @@ private:
 
   // These are set once. The buckets are never unmapped, so a late hook can always read them.
   static volatile uint64_t* _buckets;
-  static volatile uint8_t* _summaries;
+  static volatile uint16_t* _summaries;
   static size_t _bucket_mask;
   static Stripe* _stripes;
   static volatile uint _stripe_count;
@@ -62,8 +62,13 @@ private:
   static size_t bucket_of(uintptr_t address) { return (((address >> 16) * Hash::golden_ratio >> 40) + (address >> 8 & 255)) & _bucket_mask; }
 
   static uint64_t hash_of(uintptr_t address) { return address * Hash::golden_ratio; }
-  static uint summary_bit_of(uintptr_t address) { return 1u << (hash_of(address) >> 61); }
-  static uint64_t bits_of(uintptr_t address) { return UCONST64(1) << (32 + (hash_of(address) >> 56 & 31)) | UCONST64(1) << (32 + (hash_of(address) >> 51 & 31)); }
+  // Two of 2^width bits, which are chosen by the hash's bits from `first` upwards.
+  static uint64_t two_bits(uintptr_t address, int first, int width) {
+    const uint64_t choice = hash_of(address) >> first;
+    return UCONST64(1) << (choice & right_n_bits(width)) | UCONST64(1) << (choice >> width & right_n_bits(width));
+  }
+  static uint16_t summary_bits_of(uintptr_t address) { return (uint16_t)two_bits(address, 56, 4); }
+  static uint64_t bits_of(uintptr_t address) { return two_bits(address, 46, 5) << 32; }
 
   static Stripe& stripe_of(uintptr_t address);
   static bool map();
@@ -77,7 +82,7 @@ public:
   // added the sample, and so sees that thread's store. A recording must have joined at some time.
   static bool may_hold(uintptr_t address) {
     const size_t bucket = bucket_of(address);
-    return (Atomic::load(&_summaries[bucket]) & summary_bit_of(address)) != 0 && (~Atomic::load(&_buckets[bucket]) & bits_of(address)) == 0;
+    return (~Atomic::load(&_summaries[bucket]) & summary_bits_of(address)) == 0 && (~Atomic::load(&_buckets[bucket]) & bits_of(address)) == 0;
   }
 
   // A sample that is not to be followed, or finds no memory, counts as dropped.
