@@ -36,7 +36,7 @@ test-debug: jdk ## Run the gtests and jtreg tests on a fastdebug build, build/jd
 soak: jdk ## Run the long stress tests
 	make/test.sh soak
 
-conformance: jdk ## Run OpenJDK's JVMTI, jcmd and GC tests with a recording on
+conformance: jdk ## Run OpenJDK's JVMTI, jcmd and GC tests with a heap and a native recording on
 	make/conformance.sh
 
 leak-trials: jdk ## Score the leak verdict on programs whose truth is known

@@ -3,7 +3,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 #
 # Usage: conformance.sh [TEST]...
-# Runs OpenJDK's own tests with a recording on, then each that failed on the same JDK without the
+# Runs OpenJDK's own tests with a heap and a native recording on, then each that failed without the
 # sampler. A test that fails there too says nothing about the sampler and is counted apart.
 
 source "$(dirname "$0")/common.sh"
@@ -21,11 +21,11 @@ tests_that() {
 
 lock "$work/lock"
 rm -f "$work"/*/results.txt
-say "Running $* with a recording on"
+say "Running $* with recordings on"
 # A flag would miss the JVMs that tests start with flags of their own, and would make jtreg leave out
 # the tests that want none.
 make_scratch
-HEAPSAMPLER_START="name=conformance,rate=16k,exitgc=false,file=$SCRATCH/%p.pb.gz" \
+HEAPSAMPLER_START="event=heap+native,rate=16k,exitgc=false,file=$SCRATCH/%p.pb.gz" \
   "$SCRIPTS/jtreg.sh" "--work=$work/recording" "${agents[@]}" '-keywords:!headful' \
   -e:HEAPSAMPLER_START "$@" || [[ -s $work/recording/results.txt ]]
 
