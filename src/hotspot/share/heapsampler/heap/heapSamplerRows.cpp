@@ -125,7 +125,7 @@ bool Rows::write_live() {
   for (uint32_t id = 0; id < groups.length() && _writer.wants_more(); id++) {
     const Group& group = groups[id];
     Row row = {group.site, {}, (uint64_t)Rounding::nearest((group.inuse_bytes + group.recent_bytes) / group.objects),
-               Statistics::rate_at_level(rate, group.level), (int64_t)(group.age_sum / group.objects + 0.5), group.path};
+               Statistics::rate_at_level(rate, group.level), Rounding::nearest(group.age_sum / group.objects), group.path};
     Totals& totals = so_far[group.site];
     row.values[inuse_objects] = Rounding::add(totals.objects, group.inuse_objects, Rounding::offset_for(_snapshot.sites()[group.site]));
     row.values[reachable_space] = Rounding::add(totals.reachable_bytes, group.reachable_bytes, 0.5);

@@ -12,12 +12,7 @@ static const uint32_t slice_length = 4096;
 static const double most_that_may_stay = 2.0 / 3;
 
 bool Thinning::stays(Sample& sample) {
-  if (sample.level >= _samples._counts.level) {
-    return true;
-  }
-  const double weight = sample.weight(_samples._rate);
-  sample.level = _samples._counts.level;
-  return Statistics::stays(_samples._random, weight, sample.weight(_samples._rate));
+  return Statistics::stays_at_level(_samples._random, sample, _samples._rate, _samples._counts.level);
 }
 
 // Estimated from a few samples that are spread evenly over both lists.

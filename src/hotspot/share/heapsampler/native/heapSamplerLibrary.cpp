@@ -3,6 +3,7 @@
 
 #include "heapsampler/native/heapSamplerImports.hpp"
 #include "heapsampler/native/heapSamplerLibrary.hpp"
+#include "heapsampler/native/heapSamplerSources.hpp"
 #include "runtime/atomic.hpp"
 #include "runtime/os.hpp"
 #include "utilities/align.hpp"
@@ -90,14 +91,12 @@ const char* Library::path() const {
 }
 
 bool Library::has_name(const char* prefix) const {
-  const char* const slash = strrchr(_path, '/');
-  return strncmp(slash == nullptr ? _path : slash + 1, prefix, strlen(prefix)) == 0;
+  return strncmp(Sources::file_of(_path), prefix, strlen(prefix)) == 0;
 }
 
 bool Library::needs(const Library& other) const {
-  const char* const slash = strrchr(other._path, '/');
   const uintptr_t own_name = other.dynamic_value(DT_SONAME);
-  const char* const name = own_name != 0 ? other.dynamic_table<char>(DT_STRTAB) + own_name : slash == nullptr ? other._path : slash + 1;
+  const char* const name = own_name != 0 ? other.dynamic_table<char>(DT_STRTAB) + own_name : Sources::file_of(other._path);
   for (const Elf64_Dyn* entry = (const Elf64_Dyn*)_dynamic; entry != nullptr && entry->d_tag != DT_NULL; entry++) {
     if (entry->d_tag == DT_NEEDED && strcmp(dynamic_table<char>(DT_STRTAB) + entry->d_un.d_val, name) == 0) {
       return true;

@@ -31,15 +31,7 @@ public:
   uint level() const { return Atomic::load(&_level); }
 
   // Takes a sample to the recording's level. False if it is to be dropped.
-  bool stays(NativeSample& sample, Random& random) const {
-    const uint level = this->level();
-    if (sample.level >= level) {
-      return true;
-    }
-    const double weight = sample.weight(_rate);
-    sample.level = level;
-    return Statistics::stays(random, weight, sample.weight(_rate));
-  }
+  bool stays(NativeSample& sample, Random& random) const { return Statistics::stays_at_level(random, sample, _rate, level()); }
 
   // Does one slice, if memory is still tight. Each pass begins by doubling the rate.
   void advance() {

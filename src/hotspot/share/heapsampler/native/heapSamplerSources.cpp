@@ -11,9 +11,13 @@ static SpinLock lock;
 static const char* names[Sources::capacity] = {"[other]", "Unsafe", "metaspace"};
 static const uint first_library = Sources::metaspace + 1;
 
-uint Sources::of_library(const char* path) {
+const char* Sources::file_of(const char* path) {
   const char* const slash = strrchr(path, '/');
-  const char* const file = slash == nullptr ? path : slash + 1;
+  return slash == nullptr ? path : slash + 1;
+}
+
+uint Sources::of_library(const char* path) {
+  const char* const file = file_of(path);
   const SpinLock::Locker locker(lock);
   for (uint id = first_library; id < capacity; id++) {
     if (names[id] == nullptr && (names[id] = os::strdup(file, mtServiceability)) == nullptr) {

@@ -19,6 +19,9 @@ public:
   static const uint unsafe = 1;
   static const uint metaspace = 2;
 
+  // The last part of a path.
+  static const char* file_of(const char* path);
+
   // Gives `other` once there are too many. Any thread may call these.
   static uint of_library(const char* path);
   static const char* name(uint source);

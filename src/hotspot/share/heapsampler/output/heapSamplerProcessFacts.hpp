@@ -12,7 +12,7 @@ class JavaThread;
 
 namespace heapsampler {
 
-// What a profile says about the JVM that wrote it.
+// What a profile says of the process, besides the recording. A Java thread must be in the VM.
 class ProcessFacts : AllStatic {
 public:
   static void add_heap_and_process(Facts& facts);

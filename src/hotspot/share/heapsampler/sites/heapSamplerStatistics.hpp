@@ -50,6 +50,17 @@ public:
     return level == 0 ? rate : MAX2<uint64_t>(rate, HeapWordSize) << level;
   }
 
+  // Takes a sample to this level, unless it is there or beyond. False if it is to be dropped.
+  template <typename S>
+  static bool stays_at_level(Random& random, S& sample, uint64_t rate, uint level) {
+    if (sample.level >= level) {
+      return true;
+    }
+    const double weight_before = sample.weight(rate);
+    sample.level = level;
+    return stays(random, weight_before, sample.weight(rate));
+  }
+
   // Plain rounding would turn every lone sample of weight 1.58 into 2 objects. With an
   // offset that is uniform in [0, 1) the expected result is the value itself, and with
   // the same offset each time a growing value never rounds to less than before.
